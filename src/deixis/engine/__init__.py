@@ -1,0 +1,1 @@
+"""One semi-naive rule evaluator over integer arrays. It knows no logic by name."""

@@ -1,0 +1,37 @@
+"""The exceptions and warnings that deixis raises."""
+
+
+class DeixisError(Exception):
+    """Something that the user can put right. The message says what and how."""
+
+
+class UsageError(DeixisError):
+    """Options that do not fit together, or a missing extra."""
+
+
+class InputError(DeixisError):
+    """A file, graph or endpoint that cannot be read."""
+
+
+class UnsupportedAxiomError(InputError):
+    """An axiom outside EL, under `strict`."""
+
+
+class OutputError(DeixisError):
+    """A result that cannot be written."""
+
+
+class ModelError(DeixisError):
+    """A model folder that is missing, damaged or unfit for the job."""
+
+
+class LimitError(DeixisError):
+    """Work that is past a stated limit, or past the memory at hand."""
+
+
+class InconsistentOntologyError(DeixisError):
+    """The ontology has no model, so every subsumption follows from it."""
+
+
+class UncertifiedModelWarning(UserWarning):
+    """The model's answers may be wrong or incomplete."""

@@ -1,0 +1,1 @@
+"""RDF, N3 and axiom text, in and out."""

@@ -1,0 +1,1 @@
+"""Statements, rules and logics, as plain data."""

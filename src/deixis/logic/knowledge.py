@@ -1,0 +1,92 @@
+"""A knowledge base: rows of symbol ids, and the table that names them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deixis.logic.rules import Logic, Scope, is_variable
+from deixis.logic.statements import FORMS, NAME_COLUMNS, PREDICATE, Sort, Statement
+from deixis.logic.vocabulary import MEMBERSHIP_PATTERN, term
+
+Rows = NDArray[np.int32]
+
+
+class SymbolTable(Protocol):
+    def __len__(self) -> int: ...
+
+    def intern(self, names: Sequence[str]) -> list[int]:
+        """The ids of the names, which are added if they are new."""
+
+    def names(self, ids: Sequence[int]) -> list[str]: ...
+
+    def matching(self, pattern: str) -> list[str]: ...
+
+
+class Symbols:
+    """A symbol table for knowledge bases that are small enough to be Python objects."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self._names = list(names)
+        self._ids = {name: number for number, name in enumerate(self._names)}
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def intern(self, names: Sequence[str]) -> list[int]:
+        for name in names:
+            if name not in self._ids:
+                self._ids[name] = len(self._names)
+                self._names.append(name)
+        return [self._ids[name] for name in names]
+
+    def names(self, ids: Sequence[int]) -> list[str]:
+        return [self._names[number] for number in ids]
+
+    def matching(self, pattern: str) -> list[str]:
+        return list(filter(re.compile(pattern).match, self._names))
+
+
+def encode(statements: Iterable[Statement], symbols: SymbolTable, width: int) -> Rows:
+    ids = symbols.intern([name for statement in statements for name in statement])
+    return np.array(ids, np.int32).reshape(-1, width)
+
+
+def decode(rows: Rows, symbols: SymbolTable) -> list[Statement]:
+    names = iter(symbols.names(rows.ravel().tolist()))
+    return list(zip(*[names] * rows.shape[1], strict=True))
+
+
+class KnowledgeBase(NamedTuple):
+    rows: Rows
+    symbols: SymbolTable
+
+    @classmethod
+    def of(cls, statements: Iterable[Statement], width: int) -> "KnowledgeBase":
+        symbols = Symbols()
+        return cls(encode(statements, symbols, width), symbols)
+
+    def seeds(self, logic: Logic) -> Rows:
+        width = logic.language.width
+        ground = [seed.statement for seed in logic.seeds if seed.scope is Scope.ONCE]
+        parts = [encode(ground, self.symbols, width)]
+        for statement, scope in logic.seeds:
+            if scope is not Scope.ONCE:
+                values = self._classes() if scope is Scope.CLASSES else self._membership_properties()
+                columns = [values if is_variable(name) else self.symbols.intern([name]) for name in statement]
+                parts.append(np.stack(np.broadcast_arrays(*columns), axis=1).astype(np.int32))
+        return np.concatenate(parts)
+
+    def _classes(self) -> Rows:
+        form_ids = self.symbols.intern(list(FORMS))
+        is_class = np.zeros(len(self.symbols), bool)
+        for form_id, form in zip(form_ids, FORMS.values(), strict=True):
+            axioms = self.rows[self.rows[:, PREDICATE] == form_id]
+            columns = [column for column, sort in zip(NAME_COLUMNS, form.sorts, strict=False) if sort is Sort.CLASS]
+            is_class[axioms[:, columns]] = True
+        return np.flatnonzero(is_class).astype(np.int32)
+
+    def _membership_properties(self) -> Rows:
+        return np.array(self.symbols.intern(self.symbols.matching(MEMBERSHIP_PATTERN) or [term("rdf:_1")]), np.int32)

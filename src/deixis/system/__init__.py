@@ -1,0 +1,1 @@
+"""What deixis needs of the machine: files, memory, native code and a way to show progress."""
