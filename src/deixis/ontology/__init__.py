@@ -1,0 +1,1 @@
+"""OWL ontologies: the axioms, their readers, the normaliser and the taxonomy."""

@@ -1,0 +1,107 @@
+"""The constructs of OWL 2, under their names in functional syntax."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+AND, OR, NOT, ONE_OF = "ObjectIntersectionOf", "ObjectUnionOf", "ObjectComplementOf", "ObjectOneOf"
+SOME, ONLY, VALUE, SELF = "ObjectSomeValuesFrom", "ObjectAllValuesFrom", "ObjectHasValue", "ObjectHasSelf"
+AT_LEAST, AT_MOST, EXACTLY = "ObjectMinCardinality", "ObjectMaxCardinality", "ObjectExactCardinality"
+INVERSE, ROLE_CHAIN = "ObjectInverseOf", "ObjectPropertyChain"
+SUBCLASS, EQUIVALENT, DISJOINT, DISJOINT_UNION = "SubClassOf", "EquivalentClasses", "DisjointClasses", "DisjointUnion"
+SUBPROPERTY, EQUIVALENT_ROLES = "SubObjectPropertyOf", "EquivalentObjectProperties"
+TRANSITIVE, REFLEXIVE = "TransitiveObjectProperty", "ReflexiveObjectProperty"
+DOMAIN, RANGE = "ObjectPropertyDomain", "ObjectPropertyRange"
+INSTANCE, RELATED, UNRELATED = "ClassAssertion", "ObjectPropertyAssertion", "NegativeObjectPropertyAssertion"
+SAME, DIFFERENT = "SameIndividual", "DifferentIndividuals"
+CLASS, INDIVIDUAL, ROLE = "Class", "NamedIndividual", "ObjectProperty"
+DATA_PROPERTY, ANNOTATION_PROPERTY, DATATYPE = "DataProperty", "AnnotationProperty", "Datatype"
+ENTITIES = (CLASS, INDIVIDUAL, ROLE, DATA_PROPERTY, ANNOTATION_PROPERTY, DATATYPE)
+MALFORMED = "malformed RDF"
+
+# No reasoning looks inside these. The first group is not logical, and the second is only counted.
+ANNOTATIONS = frozenset(("Annotation", "AnnotationAssertion", "SubAnnotationPropertyOf")) | {
+    "AnnotationPropertyDomain",
+    "AnnotationPropertyRange",
+}
+UNREAD_AXIOMS = frozenset(("HasKey", "DLSafeRule", "DescriptionGraphRule"))
+
+# A sort is a letter, so that a construct's arguments spell a word that a pattern can check.
+NAME, BLANK, LITERAL, NUMBER, CLASS_EXPRESSION, INVERSE_ROLE, CHAIN_OF_ROLES, DATA_RANGE, AXIOM = "nbl0cihda"
+_PLACES = str.maketrans({"C": "[nc]", "R": "[ni]", "I": "[nb]", "D": "[nd]"})
+
+
+class Construct(NamedTuple):
+    sort: str
+    arguments: str  # a pattern of sorts, in which C is any class, R any role, I any individual and D any data range
+    wording: str = ""  # as in Manchester syntax: a template, or else the word between the arguments
+
+
+CONSTRUCTS = {
+    AND: Construct(CLASS_EXPRESSION, "C+", " and "),
+    OR: Construct(CLASS_EXPRESSION, "C+", " or "),
+    NOT: Construct(CLASS_EXPRESSION, "C", "not {0}"),
+    ONE_OF: Construct(CLASS_EXPRESSION, "I+"),
+    SOME: Construct(CLASS_EXPRESSION, "RC", " some "),
+    ONLY: Construct(CLASS_EXPRESSION, "RC", " only "),
+    VALUE: Construct(CLASS_EXPRESSION, "RI", " value "),
+    SELF: Construct(CLASS_EXPRESSION, "R", "{0} Self"),
+    AT_LEAST: Construct(CLASS_EXPRESSION, "0RC?", "{1} min {0} {2}"),
+    AT_MOST: Construct(CLASS_EXPRESSION, "0RC?", "{1} max {0} {2}"),
+    EXACTLY: Construct(CLASS_EXPRESSION, "0RC?", "{1} exactly {0} {2}"),
+    "DataSomeValuesFrom": Construct(CLASS_EXPRESSION, "n+D", " some "),
+    "DataAllValuesFrom": Construct(CLASS_EXPRESSION, "n+D", " only "),
+    "DataHasValue": Construct(CLASS_EXPRESSION, "nl", " value "),
+    "DataMinCardinality": Construct(CLASS_EXPRESSION, "0nD?", "{1} min {0} {2}"),
+    "DataMaxCardinality": Construct(CLASS_EXPRESSION, "0nD?", "{1} max {0} {2}"),
+    "DataExactCardinality": Construct(CLASS_EXPRESSION, "0nD?", "{1} exactly {0} {2}"),
+    INVERSE: Construct(INVERSE_ROLE, "n", "inverse {0}"),
+    ROLE_CHAIN: Construct(CHAIN_OF_ROLES, "RR+", " o "),
+    "DataIntersectionOf": Construct(DATA_RANGE, "D+", " and "),
+    "DataUnionOf": Construct(DATA_RANGE, "D+", " or "),
+    "DataComplementOf": Construct(DATA_RANGE, "D", "not {0}"),
+    "DataOneOf": Construct(DATA_RANGE, "l+"),
+    "DatatypeRestriction": Construct(DATA_RANGE, "n(nl)+"),
+    SUBCLASS: Construct(AXIOM, "CC", " SubClassOf "),
+    EQUIVALENT: Construct(AXIOM, "C+", " EquivalentTo "),
+    DISJOINT: Construct(AXIOM, "C+"),
+    DISJOINT_UNION: Construct(AXIOM, "nC+"),
+    SUBPROPERTY: Construct(AXIOM, "[nih]R", " SubPropertyOf "),
+    EQUIVALENT_ROLES: Construct(AXIOM, "R+", " EquivalentTo "),
+    DOMAIN: Construct(AXIOM, "RC", " Domain "),
+    RANGE: Construct(AXIOM, "RC", " Range "),
+    TRANSITIVE: Construct(AXIOM, "R", "Transitive: {0}"),
+    REFLEXIVE: Construct(AXIOM, "R", "Reflexive: {0}"),
+    INSTANCE: Construct(AXIOM, "CI", "{1} Type {0}"),
+    RELATED: Construct(AXIOM, "RII", "{1} {0} {2}"),
+    UNRELATED: Construct(AXIOM, "RII", "not ({1} {0} {2})"),
+    SAME: Construct(AXIOM, "I+", " SameAs "),
+    DIFFERENT: Construct(AXIOM, "I+"),
+    "DisjointObjectProperties": Construct(AXIOM, "R+"),
+    "InverseObjectProperties": Construct(AXIOM, "RR"),
+    "FunctionalObjectProperty": Construct(AXIOM, "R"),
+    "InverseFunctionalObjectProperty": Construct(AXIOM, "R"),
+    "IrreflexiveObjectProperty": Construct(AXIOM, "R"),
+    "SymmetricObjectProperty": Construct(AXIOM, "R"),
+    "AsymmetricObjectProperty": Construct(AXIOM, "R"),
+    "SubDataPropertyOf": Construct(AXIOM, "nn"),
+    "EquivalentDataProperties": Construct(AXIOM, "n+"),
+    "DisjointDataProperties": Construct(AXIOM, "n+"),
+    "DataPropertyDomain": Construct(AXIOM, "nC"),
+    "DataPropertyRange": Construct(AXIOM, "nD"),
+    "FunctionalDataProperty": Construct(AXIOM, "n"),
+    "DatatypeDefinition": Construct(AXIOM, "nD"),
+    "DataPropertyAssertion": Construct(AXIOM, "nIl"),
+    "NegativeDataPropertyAssertion": Construct(AXIOM, "nIl"),
+}
+
+
+@lru_cache(1024)
+def checked_sort(kind: str, sorts: str) -> str:
+    """The sort of a construct whose arguments have these sorts. Raises `ValueError` if they do not fit it."""
+    if kind not in CONSTRUCTS:
+        raise ValueError(f"{kind[:80]!r} is not an OWL 2 construct that can stand here")
+    construct = CONSTRUCTS[kind]
+    if not re.fullmatch(construct.arguments.translate(_PLACES), sorts):
+        raise ValueError(f"{kind} has the wrong number or kind of arguments")
+    return construct.sort

@@ -1,0 +1,201 @@
+"""Read OWL functional syntax."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from deixis.formats.source import Source
+from deixis.logic.vocabulary import LABEL, PREFIXES
+from deixis.ontology import constructs as owl
+from deixis.ontology.axioms import Header, Ontology, resolve
+from deixis.system import files
+
+_WORD = r'[^\s()<>"#=][^\s()<>"=]*+'
+_STRING = r'"((?:[^"\\]++|\\[\s\S])*+)"'
+_TOKEN = re.compile(
+    rf"[A-Za-z]++\s*+\(|\)|{_WORD}|[\n#](?:(?<=#).*+)?+(?:\n|#.*+)*+|<[^<>\n]*+>?"
+    rf'|"(?:[^"\\]++|\\[\s\S]?)*+(?:"(?:@[\w-]++|\s*+\^\^\s*+(?:<[^<>\n]*+>?|{_WORD}))?)?|\S'
+)
+_LITERAL = re.compile(rf"{_STRING}(?:@(.+)|\s*\^\^\s*(.+))?")
+_PREFIX = re.compile(r"([^\s:]*): = <(.*)>")
+_CHUNK = 1 << 16
+_PARSED = {*owl.CONSTRUCTS, *owl.ENTITIES, "Declaration"}
+_OPENINGS = {f"{kind}(": kind for kind in _PARSED}
+_UNPARSED = owl.ANNOTATIONS | owl.UNREAD_AXIOMS | {"Import"}
+_AXIOMS = {kind for kind, construct in owl.CONSTRUCTS.items() if construct.sort == owl.AXIOM}
+
+
+def read_functional(source: Source, ontology: Ontology) -> Header:
+    return parse_functional(files.decode(source.read(), source.path), source, ontology)
+
+
+def parse_functional(text: str, source: Source, ontology: Ontology, line: int = 1) -> Header:
+    parser = _Parser(text, ontology, source.base, line)
+    try:
+        parser.parse()
+    except ValueError as error:
+        raise source.error(str(error), parser.line) from None
+    return parser.header
+
+
+def _chunks(text: str) -> Iterator[list[str]]:
+    """The tokens, a few at a time: all at once they would take ten times the memory of the text."""
+    start = end = 0
+    while end < len(text):
+        end = text.find(")", end + max(_CHUNK, end - start)) + 1 or len(text)
+        tokens = _TOKEN.findall(text, start, end)
+        start = end - len(tokens.pop()) if end < len(text) else end  # the last may be cut short, so read it again
+        yield tokens
+
+
+class _Parser:
+    def __init__(self, text: str, ontology: Ontology, base: str, line: int) -> None:
+        self.header = Header()
+        self.line = line
+        self._tokens = chain.from_iterable(_chunks(text.replace("\r\n", "\n").replace("\r", "\n")))
+        self._ontology = ontology
+        self._base = base
+        self._prefixes = dict(PREFIXES)
+        self._names: dict[str, int] = {}
+
+    def parse(self) -> None:
+        """The document: prefixes, then the ontology."""
+        found = False
+        for token in self._tokens:
+            if token[0] in "\n#":
+                self.line += token.count("\n")
+            elif (kind := self._keyword(token)) == "Prefix":
+                if not (prefix := _PREFIX.fullmatch(" ".join(self._rest()))):
+                    raise ValueError("expected a prefix as in Prefix(ex:=<http://example.org/>)")
+                self._prefixes[prefix[1]] = resolve(prefix[2], self._base)
+                self._names.clear()
+            elif kind == "Ontology":
+                self._axioms()
+                found = True
+            else:
+                raise ValueError(f"expected Prefix(…) or Ontology(…), but found {token[:80]!r}")
+        if not found:
+            raise ValueError("there is no Ontology(…) in the file")
+        self._ontology.add_prefixes(self._prefixes)
+
+    def _axioms(self) -> None:
+        ontology, names, declared = self._ontology, self._names, self._ontology.declared
+        stack: list[tuple[list[Any], str]] = []
+        parts: list[Any] = []  # the open construct, and its arguments so far
+        sorts, start = "", self.line
+        for token in self._tokens:
+            if token == ")":
+                if not stack:
+                    return self._name_ontology(parts, sorts)
+                kind, closed, closed_sorts = parts[0], parts, sorts
+                parts, sorts = stack.pop()
+                if kind in declared and closed_sorts == owl.NAME and stack and parts[0] == "Declaration":
+                    declared[kind].add(closed[1])
+                elif kind != "Declaration" or closed_sorts:
+                    sort = owl.checked_sort(kind, closed_sorts)
+                    if sort == owl.AXIOM and not stack:
+                        ontology.add(tuple(closed), start)
+                    elif stack and sort != owl.AXIOM:
+                        parts.append(ontology.expression(kind, closed[1:]))
+                        sorts += sort
+                    else:
+                        raise ValueError(f"{kind} cannot stand here. Is a bracket missing, or one too many?")
+            elif token in names:
+                parts.append(names[token])
+                sorts += owl.NAME
+            elif token in _OPENINGS or (token[-1] == "(" and self._keyword(token) in _PARSED):
+                if not stack:
+                    start = self.line
+                stack.append((parts, sorts))
+                parts, sorts = [_OPENINGS.get(token) or token[:-1].rstrip()], ""
+            elif token[0] in "\n#":
+                self.line += token.count("\n")
+            elif token[-1] == "(" and token[0] not in '"<':
+                self._unparsed(token[:-1].rstrip(), nested=bool(stack))
+            else:
+                sort, node = self._term(token)
+                parts.append(node)
+                sorts += sort
+        self.line = start
+        raise ValueError("the file ends before its brackets are closed: it is cut short, or one is missing")
+
+    def _keyword(self, token: str) -> str | None:
+        if token[-1] != "(" or not token[0].isalpha():
+            return None
+        self.line += token.count("\n")
+        return token[:-1].rstrip()
+
+    def _name_ontology(self, parts: list[int], sorts: str) -> None:
+        if sorts not in ("", owl.NAME, owl.NAME * 2):
+            raise ValueError("the ontology has terms that are outside any axiom")
+        self.header.names += [str(self._ontology.nodes[part])[1:-1] for part in parts]
+
+    def _unparsed(self, kind: str, *, nested: bool) -> None:
+        """A construct that is not built from its parts. Annotations often hold IRIs that are not valid."""
+        if kind not in _UNPARSED:
+            raise ValueError(f"{kind[:80] or '('!r} is not an OWL 2 construct")
+        if nested and kind != "Annotation":
+            raise ValueError(f"{kind} cannot stand here. Is a bracket missing?")
+        line, terms = self.line, self._rest()
+        if kind in owl.UNREAD_AXIOMS:
+            self._ontology.add((kind,), line)
+        elif kind == "Import" and len(terms) == 1:
+            self.header.imports.append(self._iri(terms[0]))
+        elif kind == "Import" or (kind == "AnnotationAssertion" and len(terms) != 3):
+            raise ValueError(f"{kind} has the wrong number of arguments")
+        elif kind == "AnnotationAssertion" and self._iri(terms[0]) == LABEL[1:-1]:
+            self._label(*terms[1:])
+
+    def _label(self, subject: str, value: str) -> None:
+        if value[0] == '"' and not subject.startswith("_:"):
+            text, language, _ = _literal(value)
+            self._ontology.label(f"<{self._iri(subject)}>", text, language)
+
+    def _rest(self) -> list[str]:
+        """Read to the end of the open construct, and return the terms that stand directly in it."""
+        terms: list[str] = []
+        depth, start = 0, self.line
+        for token in self._tokens:
+            if token == ")":
+                if not depth:
+                    return terms
+                depth -= 1
+                continue
+            self.line += token.count("\n")
+            if token[-1] == "(" and token[0] not in '"<\n#':
+                depth += 1
+                if token[:-1].rstrip() in _AXIOMS:
+                    break
+            elif not depth and token[0] not in "\n#":
+                terms.append(token)
+        self.line = start
+        raise ValueError("a bracket or a quotation mark here is never closed, or the file is cut short")
+
+    def _term(self, token: str) -> tuple[str, int]:
+        if token[0] == '"':
+            text, language, datatype = _literal(token)
+            self.line += token.count("\n")
+            return owl.LITERAL, self._ontology.literal(text, language, datatype and self._iri(datatype))
+        if token.startswith("_:"):
+            return owl.BLANK, self._ontology.anonymous(token)
+        if token.isdecimal():
+            return owl.NUMBER, self._ontology.node(token.lstrip("0") or "0")
+        self._names[token] = node = self._ontology.entity(self._iri(token))
+        return owl.NAME, node
+
+    def _iri(self, token: str) -> str:
+        if token[0] == "<" and token[-1] == ">":
+            return resolve(token[1:-1], self._base)
+        prefix, colon, local = token.partition(":")
+        if not colon or token[0] in '<"':
+            raise ValueError(f"expected an IRI or a prefixed name, but found {token[:80]!r}")
+        if prefix not in self._prefixes:
+            raise ValueError(f"the prefix {prefix[:80]}: is not declared. Add Prefix({prefix[:80]}:=<…>).")
+        return self._prefixes[prefix] + local
+
+
+def _literal(token: str) -> tuple[str, str | None, str | None]:
+    if not (found := _LITERAL.fullmatch(token)):
+        raise ValueError("a quotation mark here is never closed, or the file is cut short")
+    return re.sub(r'\\(["\\])', r"\1", found[1]) if "\\" in token else found[1], found[2], found[3]

@@ -1,0 +1,30 @@
+"""Helpers for the ontology tests."""
+
+import re
+from pathlib import Path
+
+from deixis.api.classify import classify
+
+SAMPLES = Path(__file__).parent
+EX = "http://example.org/"
+TURTLE_PREFIXES = f"""@prefix : <{EX}> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
+@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
+"""
+
+
+def local(iri):
+    return re.split("[/#]", iri)[-1]
+
+
+def pairs(taxonomy):
+    return {f"{local(lower)} {local(upper)}" for lower, upper in taxonomy}
+
+
+def document(axioms):
+    return f"Prefix(:=<{EX}>)\nOntology(\n{axioms}\n)\n"
+
+
+def classify_text(folder, text, name="test.ofn", **options):
+    (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return classify(folder / name, **{"model": "exact", **options})
