@@ -38,11 +38,13 @@ def test_imports_resolve_through_the_files_given(folder):
 def test_imports_resolve_through_catalogs_that_form_a_cycle(folder):
     write_catalog(
         folder / "catalog-v001.xml",
-        f'<group xml:base="my%20imports/"><uri name="{EX}middle" uri="middle.owl"/></group><nextCatalog catalog="b.xml"/>',
+        f'<group xml:base="my%20imports/"><uri name="{EX}middle" uri="middle.owl"/></group>'
+        '<nextCatalog catalog="b.xml"/>',
     )
     write_catalog(
         folder / "b.xml",
-        f'<nextCatalog catalog="catalog-v001.xml"/><rewriteURI uriStartString="{EX}leaf-2" rewritePrefix="my imports/leaf"/>',
+        '<nextCatalog catalog="catalog-v001.xml"/>'
+        f'<rewriteURI uriStartString="{EX}leaf-2" rewritePrefix="my imports/leaf"/>',
     )
     check_whole(classify(folder / "main.ttl", model="exact"))
     alone = classify(folder / "main.ttl", model="exact", ignore_imports=True)

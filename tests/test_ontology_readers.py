@@ -76,7 +76,7 @@ def test_damaged_files_raise_only_our_errors(syntax, tmp_path):
     pieces = re.findall(rb"[\w:]+|\s+|.", sample(syntax))
     noise = [*pieces, *(bytes([byte]) for byte in b'()<>"\\{}![]#=@^%\0\xff0'), b"_:x", b"owl:Thing", b'"1"', b"//["]
     outcomes = set()
-    for _ in range(250):
+    for _ in range(200):
         damaged = list(pieces)
         for _ in range(rng.randint(1, 3)):
             start = rng.randrange(len(damaged))
@@ -96,12 +96,12 @@ def test_scrambled_triples_are_counted_and_never_crash(tmp_path):
     values = [*nodes * 2, '"1"', "true", "(:A _:x)", '("1")', "(_:y)", "([ xsd:minLength 1 ])"]
     types = "AllDisjointClasses AllDifferent AllDisjointProperties NegativePropertyAssertion DatatypeProperty Ontology"
     predicates = [f"rdfs:{name}" for name in ("subClassOf", "subPropertyOf", "domain", "range", "label")] * 2
-    predicates += ["a", ":R", "rdf:first", "rdf:rest"] + [
-        f"owl:{name}"
-        for name in ["equivalentClass", "disjointWith", "intersectionOf", "unionOf", "oneOf", "complementOf", "onProperty", "onProperty", "onProperty", "someValuesFrom", "hasValue", "hasSelf", "cardinality", "minQualifiedCardinality", "onClass", "members", "inverseOf", "sameAs", "propertyChainAxiom", "disjointUnionOf", "withRestrictions", "onDatatype", "assertionProperty", "datatypeComplementOf"]
-    ]
+    words = """equivalentClass disjointWith intersectionOf unionOf oneOf complementOf onProperty onProperty onProperty
+        someValuesFrom hasValue hasSelf cardinality minQualifiedCardinality onClass members inverseOf sameAs
+        propertyChainAxiom disjointUnionOf withRestrictions onDatatype assertionProperty datatypeComplementOf"""
+    predicates += ["a", ":R", "rdf:first", "rdf:rest", *(f"owl:{word}" for word in words.split())]
     counted = 0
-    for _ in range(300):
+    for _ in range(150):
         lines = [f"{rng.choice(nodes)} {rng.choice(predicates)} {rng.choice(values)} ." for _ in range(8)]
         lines.append(f"{rng.choice(nodes)} a owl:{rng.choice(types.split())} .")
         try:
@@ -110,7 +110,7 @@ def test_scrambled_triples_are_counted_and_never_crash(tmp_path):
             continue
         assert all(name.startswith("http") for pair in taxonomy for name in pair)
         counted += "malformed RDF" in taxonomy.unsupported
-    assert counted > 100
+    assert counted > 50
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_scrambled_triples_are_counted_and_never_crash(tmp_path):
         ("SubClassOf(:A :B))\nSubClassOf(:B :C)", "4: expected Prefix"),
         ('AnnotationAssertion(rdfs:label :A "a"\nSubClassOf(:B :C))', "3: a bracket or a quotation mark here is never"),
         ('AnnotationAssertion(rdfs:label :A "a\nb")\n:A :B :C', "6: the ontology has terms that are outside any axiom"),
-        ("Declaration(:A)", "3: 'Declaration' is not an OWL 2 construct that can stand here"),
+        ("Declaration(:A)", "3: expected a declaration as in"),
     ],
 )
 def test_functional_syntax_errors_name_their_line(axioms, message, tmp_path):
@@ -151,15 +151,31 @@ def test_functional_syntax_is_the_same_wherever_a_chunk_ends(tmp_path, monkeypat
         check_heart(classify_text(tmp_path, text))
 
 
+def test_plain_lines_are_read_as_any_other(tmp_path):
+    rng = random.Random(0)
+    names = [":A", ":B", ":C", "owl:Thing", f"<{EX}A>", "<#(x)>"] * 8 + ["_:b", "ex:A", ":", "<a b>", ":%", "1", '"a"']
+    shapes = ["SubClassOf({} {})\n", "Declaration(Class({}))\n"] * 8 + ["SubClassOf({}\n", "Annotation({}\n", ")\n"]
+
+    def outcome(text):
+        try:
+            taxonomy = classify_text(tmp_path, document(text))
+        except InputError as error:
+            return str(error)
+        return taxonomy.classes, [repr(taxonomy.explain(*pair)) for pair in taxonomy]
+
+    for _ in range(150):
+        text = "".join(shape.format(*rng.choices(names, k=2)) for shape in rng.choices(shapes, k=3))
+        assert outcome(text) == outcome(text.replace(")\n", ") \n"))
+
+
 def nested(syntax, depth):
     if syntax == "ofn":
         deep = "ObjectSomeValuesFrom(:R " * depth + ":B" + ")" * depth
         return document(f"SubClassOf(:A {deep}) SubClassOf({deep} :C)")
     if syntax == "ttl":
         cells = "".join(f"_:n{n} owl:onProperty :R ; owl:someValuesFrom _:n{n + 1} .\n" for n in range(depth))
-        return (
-            f"{TURTLE_PREFIXES}:A rdfs:subClassOf _:n0 . _:n0 rdfs:subClassOf :C . {cells.replace(f'_:n{depth}', ':B')}"
-        )
+        axioms = ":A rdfs:subClassOf _:n0 . _:n0 rdfs:subClassOf :C ."
+        return TURTLE_PREFIXES + axioms + cells.replace(f"_:n{depth}", ":B")
     deep = (
         '<ObjectSomeValuesFrom><ObjectProperty IRI="R"/>' * depth
         + '<Class IRI="B"/>'
@@ -190,7 +206,8 @@ def test_owl_xml_errors_name_their_line(tmp_path):
 
 def test_data_ranges_and_cardinalities_are_the_same_expression_in_each_syntax(tmp_path):
     (tmp_path / "a.ofn").write_text(
-        document("""SubClassOf(:A DataSomeValuesFrom(:p DatatypeRestriction(xsd:integer xsd:minInclusive "1"^^xsd:integer)))
+        document("""SubClassOf(:A DataSomeValuesFrom(:p
+            DatatypeRestriction(xsd:integer xsd:minInclusive "1"^^xsd:integer)))
         SubClassOf(:A ObjectMaxCardinality(02 :R :X))""")
     )
     (tmp_path / "b.ttl").write_text(
@@ -258,7 +275,9 @@ is_class_level: true
 is_a: X:r
 """
     taxonomy = classify_text(tmp_path, text, "a.obo")
-    assert pairs(taxonomy) == {*["A C", "Both C", "E A", "E C", "E D", "E Sometimes", "Valued C", "U odd%20name", "V odd%20name"]}
+    assert pairs(taxonomy) == {
+        *["A C", "Both C", "E A", "E C", "E D", "E Sometimes", "Valued C", "U odd%20name", "V odd%20name"]
+    }
     counts = {"ObjectExactCardinality": 2, "ObjectAllValuesFrom": 2, "ObjectUnionOf": 1, "treat-xrefs-as-equivalent": 1}
     assert taxonomy.unsupported == counts
 

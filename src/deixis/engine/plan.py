@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deixis.engine import layout as at
-from deixis.engine.shortcuts import needless_edges
+from deixis.engine.shortcuts import needless_premises
 from deixis.errors import LimitError
 from deixis.logic.rules import Rule, is_variable
 from deixis.logic.statements import PREDICATE
@@ -41,7 +41,7 @@ class Plan:
         self._steps: list[Step] = []
         self._indexes: dict[_Index, int] = {}
 
-        skips = needless_edges(rules) if shortcuts else {}
+        skips = needless_premises(rules) if shortcuts else {}
         triggers = []
         for number, rule in enumerate(rules):
             *body, head = self._atoms(rule)

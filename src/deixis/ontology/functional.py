@@ -13,7 +13,10 @@ from deixis.system import files
 
 _WORD = r'[^\s()<>"#=][^\s()<>"=]*+'
 _STRING = r'"((?:[^"\\]++|\\[\s\S])*+)"'
+_PLAIN_NAME = r'(?:[A-Za-z]*+:[^\s()<>"=]++|<[^\s<>"]++>)'
 _TOKEN = re.compile(
+    # Most lines of a large ontology have one of two shapes, and each such line is one token.
+    rf"SubClassOf\({_PLAIN_NAME} {_PLAIN_NAME}\)\n|Declaration\(Class\({_PLAIN_NAME}\)\)\n|"
     rf"[A-Za-z]++\s*+\(|\)|{_WORD}|[\n#](?:(?<=#).*+)?+(?:\n|#.*+)*+|<[^<>\n]*+>?"
     rf'|"(?:[^"\\]++|\\[\s\S]?)*+(?:"(?:@[\w-]++|\s*+\^\^\s*+(?:<[^<>\n]*+>?|{_WORD}))?)?|\S'
 )
@@ -23,7 +26,7 @@ _CHUNK = 1 << 16
 _PARSED = {*owl.CONSTRUCTS, *owl.ENTITIES, "Declaration"}
 _OPENINGS = {f"{kind}(": kind for kind in _PARSED}
 _UNPARSED = owl.ANNOTATIONS | owl.UNREAD_AXIOMS | {"Import"}
-_AXIOMS = {kind for kind, construct in owl.CONSTRUCTS.items() if construct.sort == owl.AXIOM}
+_AXIOMS = {"Declaration"} | {kind for kind, construct in owl.CONSTRUCTS.items() if construct.sort == owl.AXIOM}
 
 
 def read_functional(source: Source, ontology: Ontology) -> Header:
@@ -74,7 +77,9 @@ class _Parser:
                 self._axioms()
                 found = True
             else:
-                raise ValueError(f"expected Prefix(…) or Ontology(…), but found {token[:80]!r}")
+                raise ValueError(
+                    f"expected Prefix(…) or Ontology(…), but found {token.partition('(')[0][:80] or '('!r}"
+                )
         if not found:
             raise ValueError("there is no Ontology(…) in the file")
         self._ontology.add_prefixes(self._prefixes)
@@ -90,25 +95,30 @@ class _Parser:
                     return self._name_ontology(parts, sorts)
                 kind, closed, closed_sorts = parts[0], parts, sorts
                 parts, sorts = stack.pop()
-                if kind in declared and closed_sorts == owl.NAME and stack and parts[0] == "Declaration":
+                if kind in declared and closed_sorts == owl.NAME and parts[0] == "Declaration":
                     declared[kind].add(closed[1])
-                elif kind != "Declaration" or closed_sorts:
+                elif kind == "Declaration" and closed_sorts:
+                    raise ValueError("expected a declaration as in Declaration(Class(ex:A))")
+                elif kind != "Declaration":
                     sort = owl.checked_sort(kind, closed_sorts)
-                    if sort == owl.AXIOM and not stack:
-                        ontology.add(tuple(closed), start)
-                    elif stack and sort != owl.AXIOM:
+                    if stack:
                         parts.append(ontology.expression(kind, closed[1:]))
                         sorts += sort
                     else:
-                        raise ValueError(f"{kind} cannot stand here. Is a bracket missing, or one too many?")
+                        ontology.add(tuple(closed), start)
             elif token in names:
                 parts.append(names[token])
                 sorts += owl.NAME
+            elif token[-1] == "\n" and token[0] in "SD":
+                self._plain_line(token, nested=bool(stack))
             elif token in _OPENINGS or (token[-1] == "(" and self._keyword(token) in _PARSED):
+                kind = _OPENINGS.get(token) or token[:-1].rstrip()
+                if bool(stack) == (kind in _AXIOMS):
+                    raise ValueError(_misplaced(kind))
                 if not stack:
                     start = self.line
                 stack.append((parts, sorts))
-                parts, sorts = [_OPENINGS.get(token) or token[:-1].rstrip()], ""
+                parts, sorts = [kind], ""
             elif token[0] in "\n#":
                 self.line += token.count("\n")
             elif token[-1] == "(" and token[0] not in '"<':
@@ -119,6 +129,18 @@ class _Parser:
                 sorts += sort
         self.line = start
         raise ValueError("the file ends before its brackets are closed: it is cut short, or one is missing")
+
+    def _plain_line(self, token: str, *, nested: bool) -> None:
+        if nested:
+            raise ValueError(_misplaced(token.partition("(")[0]))
+        if token[0] == "D":
+            self._ontology.declared[owl.CLASS].add(self._name(token[len("Declaration(Class(") : -3]))
+        else:
+            lower, upper = token[len("SubClassOf(") : -2].split()
+            known = self._names.get
+            axiom = (owl.SUBCLASS, known(lower) or self._name(lower), known(upper) or self._name(upper))
+            self._ontology.add(axiom, self.line)
+        self.line += 1
 
     def _keyword(self, token: str) -> str | None:
         if token[-1] != "(" or not token[0].isalpha():
@@ -136,7 +158,7 @@ class _Parser:
         if kind not in _UNPARSED:
             raise ValueError(f"{kind[:80] or '('!r} is not an OWL 2 construct")
         if nested and kind != "Annotation":
-            raise ValueError(f"{kind} cannot stand here. Is a bracket missing?")
+            raise ValueError(_misplaced(kind))
         line, terms = self.line, self._rest()
         if kind in owl.UNREAD_AXIOMS:
             self._ontology.add((kind,), line)
@@ -162,11 +184,11 @@ class _Parser:
                     return terms
                 depth -= 1
                 continue
+            if "(" in token and token.partition("(")[0].rstrip() in _AXIOMS:
+                break
             self.line += token.count("\n")
             if token[-1] == "(" and token[0] not in '"<\n#':
                 depth += 1
-                if token[:-1].rstrip() in _AXIOMS:
-                    break
             elif not depth and token[0] not in "\n#":
                 terms.append(token)
         self.line = start
@@ -181,8 +203,11 @@ class _Parser:
             return owl.BLANK, self._ontology.anonymous(token)
         if token.isdecimal():
             return owl.NUMBER, self._ontology.node(token.lstrip("0") or "0")
+        return owl.NAME, self._name(token)
+
+    def _name(self, token: str) -> int:
         self._names[token] = node = self._ontology.entity(self._iri(token))
-        return owl.NAME, node
+        return node
 
     def _iri(self, token: str) -> str:
         if token[0] == "<" and token[-1] == ">":
@@ -193,6 +218,10 @@ class _Parser:
         if prefix not in self._prefixes:
             raise ValueError(f"the prefix {prefix[:80]}: is not declared. Add Prefix({prefix[:80]}:=<…>).")
         return self._prefixes[prefix] + local
+
+
+def _misplaced(kind: str) -> str:
+    return f"{kind} cannot stand here. Is a bracket missing, or one too many?"
 
 
 def _literal(token: str) -> tuple[str, str | None, str | None]:

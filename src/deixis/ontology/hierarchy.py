@@ -46,7 +46,7 @@ class Hierarchy:
 
         self.class_count = len(classes)
         self.nothing = len(classes) + len(nominals)
-        self.terms, self.places = self._number([classes, nominals])
+        self.terms, self.places = self._number(classes, nominals)
         unsatisfiable = self.places[empty][self.places[empty] != _UNNAMED]
         self.unsatisfiable = Pairs.of(unsatisfiable, self.nothing)
 
@@ -70,19 +70,20 @@ class Hierarchy:
         nodes = self.ontology.nodes
         candidates = numbers[(numbers != TOP) & (numbers != BOTTOM)].tolist()
         classes = [number for number in candidates if nodes[number][0] == "<"]
-        return classes, [n for n in candidates if self._individual(n) and nodes[self._individual(n)][0] == "<"]
+        nominals = [number for number in candidates if nodes[number][0] == owl.ONE_OF and self._individual(number)]
+        return classes, [number for number in nominals if nodes[self._individual(number)][0] == "<"]
 
     def _individual(self, number: int) -> int:
         node = self.ontology.nodes[number]
         return node[1] if isinstance(node, tuple) and node[0] == owl.ONE_OF and len(node) == 2 else 0
 
-    def _number(self, groups: list[list[int]]) -> tuple[pl.Series, Rows]:
+    def _number(self, classes: list[int], nominals: list[int]) -> tuple[pl.Series, Rows]:
         """The terms, with owl:Nothing last, and for each node its place among them."""
         nodes = self.ontology.nodes
         places = np.full(len(nodes), _UNNAMED, np.int32)
         columns: list[pl.Series] = []
-        for group in groups:
-            terms = pl.Series([nodes[self._individual(number) or number] for number in group], dtype=pl.String)
+        for group, entities in ((classes, classes), (nominals, list(map(self._individual, nominals)))):
+            terms = pl.Series([nodes[entity] for entity in entities], dtype=pl.String)
             order = terms.str.strip_suffix(">").arg_sort()
             places[np.array(group, int)[order.to_numpy()]] = np.arange(len(group)) + sum(map(len, columns))
             columns.append(terms.gather(order))

@@ -161,6 +161,7 @@ class _Reader:
         self._idspaces = dict(PREFIXES)
         self._default = f"{OBO}TEMP#"  # what other tools use when the header names no ontology
         self._entities: dict[str, int] = {}
+        self._parents: dict[str, int] = {}  # most is_a lines repeat an earlier one, comment and all
         self._relations: dict[str, int] = {}
         self._metadata: set[str] = set()
         self._class_level: set[str] = set()
@@ -227,12 +228,16 @@ class _Reader:
     def _term(self, subject: int, stanza: _Stanza) -> None:
         definitions: dict[str, tuple[int, list[int]]] = {}
         for tag, value, self.line in stanza.clauses:
-            if tag == "name":
+            if tag == "is_a" and value in self._parents:
+                self._ontology.add((owl.SUBCLASS, subject, self._parents[value]), self.line)
+            elif tag == "name":
                 self._name(subject, value)
             elif tag != "id":
                 words, qualifiers = _split(value)
                 if len(words) == 1 and tag != "relationship":
                     other = self._entity(words[0])
+                    if not qualifiers:
+                        self._parents[value] = other
                 elif len(words) != 2 or tag not in ("relationship", "intersection_of"):
                     expected = "a relation and an id" if tag == "relationship" else "an id"
                     raise ValueError(f"{tag} needs {expected}, but has {value.strip()[:80]!r}")
@@ -258,15 +263,18 @@ class _Reader:
 
     def _restriction(self, relation: str, filler: int, qualifiers: dict[str, str]) -> int:
         node, role = self._ontology.node, self._relation(relation)
+        existential = (owl.VALUE if relation in self._class_level else owl.SOME, role, filler)
+        if not qualifiers:
+            return node(existential)
         parts = []
-        for key in _CARDINALITIES.keys() & qualifiers:
+        for key in filter(qualifiers.__contains__, _CARDINALITIES):
             if not qualifiers[key].isdecimal():
                 raise ValueError(f"{key} needs a number, but has {qualifiers[key][:80]!r}")
             parts.append(node((_CARDINALITIES[key], node(qualifiers[key].lstrip("0") or "0"), role, filler)))
         if qualifiers.get("all_only") == "true":
             parts.append(node((owl.ONLY, role, filler)))
         if not parts or qualifiers.get("all_some") == "true":
-            parts.append(node((owl.VALUE if relation in self._class_level else owl.SOME, role, filler)))
+            parts.append(node(existential))
         return parts[0] if len(parts) == 1 else self._ontology.expression(owl.AND, parts)
 
     def _typedef(self, subject: int, stanza: _Stanza) -> None:

@@ -110,8 +110,9 @@ class RdfDocument:
         self._sort_triples()
         self._data_ranges = {*self._members["rdfs:Datatype"], *self._members["owl:DataRange"]}
         self._inverses = {name: role for name, role in self._pairs["owl:inverseOf"] if _is_blank(name)}
+        names = self._members["owl:Ontology"] + [iri for _, iri in self._pairs["owl:versionIRI"]]
         self.header = Header(
-            [name[1:-1] for name in self._members["owl:Ontology"] + [iri for _, iri in self._pairs["owl:versionIRI"]]],
+            [name[1:-1] for name in names if name[0] == "<"],
             [iri.strip('<>"') for _, iri in self._pairs["owl:imports"]],
         )
         for name, kind in _DECLARATIONS.items():

@@ -77,7 +77,7 @@ class Results:
             for place, column in enumerate(columns):
                 rows[:, place] = column
             parts.append(rows.reshape(-1, 3))
-        return Graph(np.concatenate(parts), terms, self._hierarchy.ontology.prefixes)
+        return Graph(np.concatenate(parts), Terms(terms.column.rechunk()), self._hierarchy.ontology.prefixes)
 
     def _write_table(self, stream: BinaryIO) -> None:
         terms, labels = self._hierarchy.terms, self._hierarchy.ontology.labels

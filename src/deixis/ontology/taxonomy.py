@@ -24,6 +24,11 @@ def _counted(count: int, noun: str, plural: str = "s") -> str:
     return f"{count:,} {noun}{'' if count == 1 else plural}"
 
 
+def _known_roles(ontology: Ontology, roles: Roles) -> set[int]:
+    used = {node[1] for node in ontology.nodes if isinstance(node, tuple) and node[0] in (owl.SOME, owl.VALUE)}
+    return used | ontology.declared[owl.ROLE] | {inclusion.upper for inclusion in roles.inclusions}
+
+
 class Taxonomy:
     """The entailed hierarchy of an ontology's named classes.
 
@@ -45,7 +50,8 @@ class Taxonomy:
                 + (f" and {len(self._gaps) - 1:,} more" if len(self._gaps) > 1 else "")
                 + ", or drop --strict to go on with what is sound."
             )
-        wanted = [self._role(name, self._known_roles(roles)) for name in relations]
+        known = _known_roles(ontology, roles) if relations else set()
+        wanted = [look_up(ontology, name, "object property", known.__contains__) for name in relations]
         self._hierarchy = Hierarchy(ontology, roles, reasoner, wanted)
         self.reasoner = reasoner.name
 
@@ -122,9 +128,10 @@ class Taxonomy:
 
     def related(self, name: str, relation: str) -> list[str]:
         """Each B with `name ⊑ ∃relation.B`, for one of the relations that `classify` was given."""
-        role = self._role(relation, self._known_roles(Roles(self._ontology, range(len(self._ontology.axioms)))))
-        if role not in self._hierarchy.relations:
-            raise UsageError(f"{relation} was not computed. Classify with relations=[{relation!r}].")
+        try:
+            role = look_up(self._ontology, relation, "relation", self._hierarchy.relations.__contains__)
+        except UsageError:
+            raise UsageError(f"{relation} was not computed. Classify with relations=[{relation!r}].") from None
         return self._related(self._hierarchy.relations[role], name)
 
     def label(self, name: str) -> str | None:
@@ -195,12 +202,3 @@ class Taxonomy:
 
     def _class_or_bound(self, name: str) -> int:
         return look_up(self._ontology, name, "class", self._is_bound)
-
-    def _known_roles(self, roles: Roles) -> set[int]:
-        used = {
-            node[1] for node in self._ontology.nodes if isinstance(node, tuple) and node[0] in (owl.SOME, owl.VALUE)
-        }
-        return used | self._ontology.declared[owl.ROLE] | {inclusion.upper for inclusion in roles.inclusions}
-
-    def _role(self, name: str, known: set[int]) -> int:
-        return look_up(self._ontology, name, "object property", known.__contains__)
