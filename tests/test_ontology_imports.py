@@ -32,7 +32,7 @@ def test_imports_resolve_through_the_files_given(folder):
     names = ["main.ttl", "my imports/leaf", "my imports/middle.owl", "main.ttl"]
     taxonomy = classify(*(folder / name for name in names), format="ofn", model="exact")
     check_whole(taxonomy)
-    assert taxonomy.summary().startswith("4 axioms")
+    assert taxonomy.summary.startswith("4 axioms")
 
 
 def test_imports_resolve_through_catalogs_that_form_a_cycle(folder):
@@ -49,7 +49,7 @@ def test_imports_resolve_through_catalogs_that_form_a_cycle(folder):
     check_whole(classify(folder / "main.ttl", model="exact"))
     alone = classify(folder / "main.ttl", model="exact", ignore_imports=True)
     assert pairs(alone) == {"A B"}
-    assert "1 import ignored" in alone.summary()
+    assert "1 import ignored" in alone.summary
 
 
 @pytest.mark.parametrize("location", [None, "missing.owl", "my imports", "https://example.invalid/middle.owl"])

@@ -25,7 +25,7 @@ def check_heart(taxonomy):
     assert list(map(local, taxonomy.types("H:21"))) == ["H_4", "H_5"]
     assert (taxonomy.label("H:2"), taxonomy.label("H:7")) == ("heart valve", "Löffler's cusp disease")
     assert taxonomy.unsupported == {"InverseObjectProperties": 1}
-    assert taxonomy.summary().startswith("17 axioms")
+    assert taxonomy.summary.startswith("17 axioms")
 
 
 @every_syntax
@@ -67,7 +67,8 @@ def test_a_truncated_file_is_refused(syntax, tmp_path):
 @pytest.mark.parametrize("syntax", ["obo", "ttl", "owl"])
 def test_an_empty_file_is_an_empty_ontology_where_the_syntax_allows(syntax, tmp_path):
     taxonomy = classify_text(tmp_path, "", f"a.{syntax}")
-    assert (taxonomy.classes, len(taxonomy.results(direct=True, new=True, types=True))) == ([], 0)
+    taxonomy.save(tmp_path / "out.nt", direct=True, new=True, types=True)
+    assert (taxonomy.classes, (tmp_path / "out.nt").read_bytes()) == ([], b"")
 
 
 @every_syntax
@@ -241,7 +242,7 @@ def test_obo_qualifiers_idspaces_and_owl_axioms(tmp_path):
     text = rf"""ontology: test
 idspace: X {EX} "examples"
 treat-xrefs-as-equivalent: Y
-owl-axioms: Prefix(:=<{EX}>)\nOntology(\nSubClassOf(ObjectSomeValuesFrom(:r :B) :C)\nClassAssertion(:B :v))
+owl-axioms: Prefix(:=<{EX}>)\nOntology(\n# Classes\nSubClassOf(ObjectSomeValuesFrom(:r :B) :C)\nClassAssertion(:B :v))
 
 [Term]
 id: X:A
@@ -280,6 +281,7 @@ is_a: X:r
     }
     counts = {"ObjectExactCardinality": 2, "ObjectAllValuesFrom": 2, "ObjectUnionOf": 1, "treat-xrefs-as-equivalent": 1}
     assert taxonomy.unsupported == counts
+    assert {reason.place[-2:] for reason in taxonomy.explain("X:A", "X:C").reasons} == {":4", ":8"}
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import io
 import random
 
 import pytest
@@ -249,7 +250,8 @@ def test_a_long_chain_over_a_large_cycle(tmp_path):
     cycle = [("SubClassOf", f"D{n}", f"D{(n + 1) % 300}") for n in range(300)]
     taxonomy = classify_text(tmp_path, as_functional([*chain, *cycle, ("SubClassOf", "D0", "C0")]))
     assert len(taxonomy) == 1001 * 1000 // 2 + 300 * 299 + 300 * 1001
-    assert len(taxonomy.results(direct=True)) == 1000 + 300 * 299 + 300
+    taxonomy.write(stream := io.BytesIO(), direct=True)
+    assert stream.getvalue().count(b"\n") == 1000 + 300 * 299 + 300
     assert len(taxonomy.explain(":C0", ":C1000").reasons) == 1000
 
 

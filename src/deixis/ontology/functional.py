@@ -30,16 +30,19 @@ _AXIOMS = {"Declaration"} | {kind for kind, construct in owl.CONSTRUCTS.items() 
 
 
 def read_functional(source: Source, ontology: Ontology) -> Header:
-    return parse_functional(files.decode(source.read(), source.path), source, ontology)
-
-
-def parse_functional(text: str, source: Source, ontology: Ontology, line: int = 1) -> Header:
-    parser = _Parser(text, ontology, source.base, line)
+    parser = _Parser(files.decode(source.read(), source.path), ontology, source.base)
     try:
-        parser.parse()
+        return parser.parse()
     except ValueError as error:
         raise source.error(str(error), parser.line) from None
-    return parser.header
+
+
+def read_embedded(text: str, ontology: Ontology, base: str, line: int) -> Header:
+    """Functional syntax that is all on one line of another file. Raises `ValueError`."""
+    first = len(ontology.axioms)
+    header = _Parser(text, ontology, base).parse()
+    ontology.lines[first:] = [line] * (len(ontology.axioms) - first)
+    return header
 
 
 def _chunks(text: str) -> Iterator[list[str]]:
@@ -53,16 +56,16 @@ def _chunks(text: str) -> Iterator[list[str]]:
 
 
 class _Parser:
-    def __init__(self, text: str, ontology: Ontology, base: str, line: int) -> None:
-        self.header = Header()
-        self.line = line
+    def __init__(self, text: str, ontology: Ontology, base: str) -> None:
+        self.line = 1
+        self._header = Header()
         self._tokens = chain.from_iterable(_chunks(text.replace("\r\n", "\n").replace("\r", "\n")))
         self._ontology = ontology
         self._base = base
         self._prefixes = dict(PREFIXES)
         self._names: dict[str, int] = {}
 
-    def parse(self) -> None:
+    def parse(self) -> Header:
         """The document: prefixes, then the ontology."""
         found = False
         for token in self._tokens:
@@ -83,6 +86,7 @@ class _Parser:
         if not found:
             raise ValueError("there is no Ontology(…) in the file")
         self._ontology.add_prefixes(self._prefixes)
+        return self._header
 
     def _axioms(self) -> None:
         ontology, names, declared = self._ontology, self._names, self._ontology.declared
@@ -127,7 +131,7 @@ class _Parser:
                 sort, node = self._term(token)
                 parts.append(node)
                 sorts += sort
-        self.line = start
+        self.line = start if stack else self.line
         raise ValueError("the file ends before its brackets are closed: it is cut short, or one is missing")
 
     def _plain_line(self, token: str, *, nested: bool) -> None:
@@ -151,7 +155,7 @@ class _Parser:
     def _name_ontology(self, parts: list[int], sorts: str) -> None:
         if sorts not in ("", owl.NAME, owl.NAME * 2):
             raise ValueError("the ontology has terms that are outside any axiom")
-        self.header.names += [str(self._ontology.nodes[part])[1:-1] for part in parts]
+        self._header.names += [str(self._ontology.nodes[part])[1:-1] for part in parts]
 
     def _unparsed(self, kind: str, *, nested: bool) -> None:
         """A construct that is not built from its parts. Annotations often hold IRIs that are not valid."""
@@ -163,7 +167,7 @@ class _Parser:
         if kind in owl.UNREAD_AXIOMS:
             self._ontology.add((kind,), line)
         elif kind == "Import" and len(terms) == 1:
-            self.header.imports.append(self._iri(terms[0]))
+            self._header.imports.append(self._iri(terms[0]))
         elif kind == "Import" or (kind == "AnnotationAssertion" and len(terms) != 3):
             raise ValueError(f"{kind} has the wrong number of arguments")
         elif kind == "AnnotationAssertion" and self._iri(terms[0]) == LABEL[1:-1]:

@@ -9,7 +9,7 @@ from deixis.formats.source import Source
 from deixis.logic.vocabulary import PREFIXES
 from deixis.ontology import constructs as owl
 from deixis.ontology.axioms import Header, Ontology
-from deixis.ontology.functional import parse_functional
+from deixis.ontology.functional import read_embedded
 
 OBO = "http://purl.obolibrary.org/obo/"
 
@@ -56,7 +56,7 @@ class _Stanza(NamedTuple):
 
 def read_obo(source: Source, ontology: Ontology) -> Header:
     head, *stanzas = _stanzas(source)
-    reader = _Reader(source, ontology)
+    reader = _Reader(ontology, source.base)
     try:
         reader.read_header(head)
         # A Typedef may come last, and yet decides what the clauses that use it mean.
@@ -153,10 +153,10 @@ def _split(value: str) -> tuple[list[str], dict[str, str]]:
 
 
 class _Reader:
-    def __init__(self, source: Source, ontology: Ontology) -> None:
+    def __init__(self, ontology: Ontology, base: str) -> None:
         self.header = Header()
         self.line = 1
-        self._source = source
+        self._base = base
         self._ontology = ontology
         self._idspaces = dict(PREFIXES)
         self._default = f"{OBO}TEMP#"  # what other tools use when the header names no ontology
@@ -179,8 +179,7 @@ class _Reader:
                 prefix, namespace = self._words(tag, value.partition('"')[0], 2)
                 self._idspaces[prefix] = namespace
             elif tag == "owl-axioms":
-                text = _unescaped(value).replace("\n", " ")
-                self.header.imports += parse_functional(text, self._source, self._ontology, self.line).imports
+                self.header.imports += read_embedded(_unescaped(value), self._ontology, self._base, self.line).imports
             elif tag.startswith("treat-xrefs-as-"):
                 self._add(tag)
             elif tag in _TAGS["Term"] and tag != "name":

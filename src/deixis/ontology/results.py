@@ -49,9 +49,6 @@ class Results:
             chosen = pairs.most_specific(hierarchy.ancestors) if direct else pairs
             self._groups.append(_Group(str(hierarchy.ontology.nodes[role]), unstated(chosen, role), is_relation=True))
 
-    def __len__(self) -> int:
-        return sum(len(group.pairs) for group in self._groups)
-
     def save(self, path: files.PathLike) -> None:
         syntax = result_syntax(path)
         with files.writing(Path(path)) as stream:

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
+from typing import BinaryIO
 
 from deixis.engine.reasoner import RuleReasoner
 from deixis.errors import UnsupportedAxiomError, UsageError
+from deixis.formats.write import write_graph
 from deixis.ontology import constructs as owl
 from deixis.ontology.axioms import BOTTOM, TOP, Ontology
 from deixis.ontology.explain import Explanation
@@ -149,13 +151,15 @@ class Taxonomy:
             return Explanation(claim, follows=True)
         return self._hierarchy.explainer.explain(claim, below, above)
 
-    def results(self, *, direct: bool = False, new: bool = False, types: bool = False) -> Results:
-        return Results(self._hierarchy, direct=direct, new=new, types=types)
+    def write(self, stream: BinaryIO, *, direct: bool = False, new: bool = False, types: bool = False) -> None:
+        """Write N-Triples."""
+        write_graph(Results(self._hierarchy, direct=direct, new=new, types=types).graph(), stream)
 
     def save(self, path: PathLike, *, direct: bool = False, new: bool = False, types: bool = False) -> None:
         """Write RDF in the syntax of the extension, or for `.tsv` a table with labels."""
-        self.results(direct=direct, new=new, types=types).save(path)
+        Results(self._hierarchy, direct=direct, new=new, types=types).save(path)
 
+    @property
     def summary(self) -> str:
         ontology, hierarchy = self._ontology, self._hierarchy
         lines = [
@@ -185,7 +189,7 @@ class Taxonomy:
         ]
         rows += [f'<td colspan="2">and {len(pairs) - len(rows):,} more</td>'] if len(pairs) > len(rows) else []
         table = "".join(f"<tr>{row}</tr>" for row in ["<th>class</th><th>parent</th>", *rows])
-        return f"<pre>{escape(self.summary())}</pre><table>{table}</table>"
+        return f"<pre>{escape(self.summary)}</pre><table>{table}</table>"
 
     def _iris(self, places: Sequence[int]) -> list[str]:
         return [term[1:-1] for term in self._hierarchy.terms.gather(list(places))] if places else []
