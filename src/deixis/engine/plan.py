@@ -100,7 +100,7 @@ class Plan:
         if not trigger:
             self._look_up(step, premise, bound)
 
-        bound = bound | set(filter(self._is_variable, premise.atom))
+        bound = bound | {register for register in premise.atom if self._is_variable(register)}
         left = sorted((p for p in left if p is not premise), key=lambda p: -len(bound.intersection(p.atom)))
         # Only the last two premises are ordered at run time: more would multiply the indexes.
         choices = [p for p in left if bound.intersection(p.atom)] if len(left) == 2 else []
@@ -111,7 +111,7 @@ class Plan:
 
     def _look_up(self, step: Step, premise: _Premise, bound: set[int]) -> None:
         atom = premise.atom
-        if bound.issuperset(filter(self._is_variable, atom)):
+        if all(register in bound for register in atom if self._is_variable(register)):
             step[at.KEY : at.KEY + at.WIDTH] = atom
             step[at.TABLE] = at.WHOLE_ROW
         else:

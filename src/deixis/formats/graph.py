@@ -35,7 +35,7 @@ class Terms:
         return [ids[name] for name in names]
 
     def names(self, ids: Sequence[int]) -> list[str]:
-        return self.column.gather(ids).to_list() if len(ids) else []
+        return self.column.gather(np.array(ids, np.uint32)).to_list()
 
     def matching(self, pattern: str) -> list[str]:
         return self.column.filter(self.column.str.contains(pattern)).to_list()
@@ -59,6 +59,7 @@ class Graph:
     @classmethod
     def merge(cls, graphs: Sequence["Graph"]) -> "Graph":
         """All the rows, in order, over one table of terms."""
+        graphs = [graph for graph in graphs if len(graph.terms)]
         if len(graphs) <= 1:
             return graphs[0] if graphs else cls.of([])
         column = pl.concat([graph.terms.column for graph in graphs])
@@ -101,3 +102,10 @@ class Graph:
             return decode(self.rows, self.terms)
         names = np.array(self.terms.column.to_list(), object)  # one string for each term, not for each use
         return list(zip(*names[self.rows.T].tolist(), strict=True))
+
+
+def difference(rows: Rows, others: Rows) -> Rows:
+    """The distinct rows that are not among the others, in order."""
+    first, second = (pl.DataFrame(part, COLUMNS, orient="row") for part in (rows, others))
+    kept = first.unique(maintain_order=True).join(second, on=COLUMNS, how="anti", maintain_order="left")
+    return kept.to_numpy(order="c")

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 import pyoxigraph as ox
+from numpy.typing import NDArray
 
 from deixis.formats.graph import COLUMNS, Graph, Terms
 from deixis.logic.statements import PREDICATE
@@ -39,16 +40,31 @@ def _split(text: bytes, *, quads: bool = False) -> Graph | None:
     return Graph(rows, Terms(categories.to_series().alias("term")))
 
 
+def _survive_round_trip(terms: pl.Series) -> bool:
+    text = ("<a:s> <a:p> " + terms + " .\n").str.join("").item().encode()
+    try:
+        return ox.serialize(ox.parse(text, ox.RdfFormat.N_TRIPLES), format=ox.RdfFormat.N_TRIPLES) == text
+    except SyntaxError:
+        return False
+
+
+def well_formed(terms: Terms) -> NDArray[np.bool_]:
+    """For each term, whether it is valid and canonical."""
+    good = terms.column.str.contains(_PLAIN).to_numpy(writable=True)
+    doubtful = [np.flatnonzero(~good)]
+    while doubtful:
+        ids = doubtful.pop()
+        if _survive_round_trip(terms.column.gather(ids)):
+            good[ids] = True
+        elif len(ids) > 1:
+            doubtful += np.array_split(ids, 2)
+    return good
+
+
 def _is_canonical(graph: Graph) -> bool:
     column = graph.terms.column
-    unusual = column.filter(~column.str.contains(_PLAIN))
-    if len(unusual):
-        text = ("<a:s> <a:p> " + unusual + " .\n").str.join("").item().encode()
-        try:
-            if ox.serialize(ox.parse(text, ox.RdfFormat.N_TRIPLES), format=ox.RdfFormat.N_TRIPLES) != text:
-                return False
-        except SyntaxError:
-            return False
+    if not _survive_round_trip(column.filter(~column.str.contains(_PLAIN))):
+        return False
     literal, iri = graph.terms.starting('"'), graph.terms.starting("<")
     misplaced = literal[graph.rows[:, 0]].any() or not iri[graph.rows[:, PREDICATE]].all()
     return not misplaced and not graph.terms.starting("<<").any()

@@ -29,10 +29,12 @@ def rdf_format(syntax: Syntax) -> ox.RdfFormat:
     return found
 
 
-def read_graph(paths: Sequence[PathLike], format: str | None = None, base: str | None = None) -> Graph:
+def read_graph(
+    paths: Sequence[PathLike], format: str | None = None, base: str | None = None, first_document: int = 0
+) -> Graph:
     """Merge the files. Named graphs are merged too, and the blank nodes of different files stay distinct."""
     parts = []
-    for document, path in enumerate(paths):
+    for document, path in enumerate(paths, first_document):
         with open_source(path, format, base) as source:
             parts += _parts(source, document)
     return Graph.merge(parts)

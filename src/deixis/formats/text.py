@@ -31,7 +31,7 @@ _PATTERNS = {
 def format_statement(statement: Statement) -> str:
     if len(statement) == Language.RDF.width:
         return " ".join(statement) + " ."
-    form = FORMS.get(statement[PREDICATE])
+    form = FORMS.get(statement[PREDICATE]) if len(statement) == Language.EL.width else None
     if form is None or len([name for name in statement if name]) != len(form.sorts) + 1:
         return f"malformed({', '.join(statement)})"  # only a badly trained network writes one
     return form.template.format(*axiom_names(statement))

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -52,8 +52,9 @@ def write_graph(graph: Graph, stream: BinaryIO, syntax: Syntax = Syntax.N_TRIPLE
     ox.serialize(quads, stream, rdf_format(syntax), prefixes=_usable(PREFIXES | graph.prefixes))
 
 
-def save_graph(graph: Graph, path: files.PathLike) -> None:
+def save_graph(graph: Graph, path: files.PathLike, inputs: Iterable[files.PathLike] = ()) -> None:
     syntax = output_syntax(path)
+    files.check_output(Path(path), inputs)
     with files.writing(Path(path)) as stream:
         write_graph(graph, stream, syntax)
 

@@ -1,7 +1,8 @@
 """A knowledge base: rows of symbol ids, and the table that names them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -47,6 +48,15 @@ class Symbols:
 
     def matching(self, pattern: str) -> list[str]:
         return list(filter(re.compile(pattern).match, self._names))
+
+    @contextmanager
+    def scratch(self) -> Iterator[None]:
+        """Forget, after the block, the names that were added in it."""
+        size = len(self)
+        yield
+        for name in self._names[size:]:
+            del self._ids[name]
+        del self._names[size:]
 
 
 def encode(statements: Iterable[Statement], symbols: SymbolTable, width: int) -> Rows:

@@ -1,0 +1,1 @@
+"""What Python users call. `deixis` exports all of it."""

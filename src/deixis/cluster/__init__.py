@@ -1,0 +1,1 @@
+"""Reasoning over graphs that do not fit one machine, on Dask."""

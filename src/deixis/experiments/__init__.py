@@ -1,0 +1,1 @@
+"""The paper's comparison, the tests of its claims, and the report."""

@@ -1,0 +1,1 @@
+"""The networks. Importing any of them imports torch."""

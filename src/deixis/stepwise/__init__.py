@@ -1,0 +1,1 @@
+"""The stepwise method, given any function that predicts conclusions for windows."""

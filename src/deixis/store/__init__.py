@@ -1,0 +1,1 @@
+"""Model folders, and the models that ship with deixis."""
