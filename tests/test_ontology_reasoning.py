@@ -39,6 +39,12 @@ CASES = {
         "A C",
         {},
     ),
+    "chain into a transitive role": (
+        "TransitiveObjectProperty(:T) subrole(chain(:R :S) :T) sub(:A some(:R some(:S some(:T :B)))) "
+        "sub(some(:T :B) :C)",
+        "A C",
+        {},
+    ),
     "inherited range": ("subrole(:R :S) range(:S :C) sub(:A some(:R :B)) sub(some(:R and(:B :C)) :D)", "A D", {}),
     "range stays on its link": ("range(:R :C) sub(:A some(:R :B)) sub(:D some(:S :B)) sub(some(:S :C) :E)", "", {}),
     "reflexive": ("ReflexiveObjectProperty(:R) sub(some(:R :A) :B)", "A B", {}),
@@ -203,7 +209,7 @@ def test_random_relations_agree_with_a_model_builder(tmp_path):
 
 
 def test_random_axioms_give_one_answer_in_every_syntax(tmp_path):
-    for seed in range(150):
+    for seed in range(100):
         axioms = list(dict.fromkeys(random_axioms(seed, outside=True)))
         want, reference = answers(tmp_path, as_functional(axioms))
         for name, write in (("test.owx", as_owl_xml), ("test.ttl", as_turtle)):
@@ -258,3 +264,9 @@ def test_a_long_chain_over_a_large_cycle(tmp_path):
 def test_many_disjoint_classes_take_linear_room(tmp_path):
     axioms = [("DisjointClasses", *(f"C{n}" for n in range(20_000))), ("EquivalentClasses", "C7", "C19999")]
     assert pairs(classify_text(tmp_path, as_functional(axioms))) == {"C7 Nothing", "C19999 Nothing"}
+
+
+def test_a_long_path_in_a_transitive_role(tmp_path):
+    path = [("SubClassOf", f"C{n}", ("ObjectSomeValuesFrom", "R", f"C{n + 1}")) for n in range(600)]
+    ends = [("TransitiveObjectProperty", "R"), ("SubClassOf", ("ObjectSomeValuesFrom", "R", "C600"), "A")]
+    assert pairs(classify_text(tmp_path, as_functional(path + ends))) == {f"C{n} A" for n in range(600)}

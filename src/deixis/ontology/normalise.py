@@ -23,6 +23,7 @@ UNUSED, SUB, AND_SUB, SUB_SOME, SOME_SUB, SUBROLE, CHAIN = map(
 )
 DEFINITION = -1  # as the origin of a row that only says what a fresh name means
 _RANGE = "range of"  # the fresh class that lies under all the ranges of a role
+_STEP = "step of"  # the fresh role whose transitive closure is a given one
 _CARDINALITIES = (owl.AT_LEAST, owl.AT_MOST, owl.EXACTLY)
 # Where the constructs that may stay opaque have their classes.
 _CLASS_PLACES = dict.fromkeys((owl.AND, owl.OR, owl.NOT), 1) | dict.fromkeys((owl.SOME, owl.ONLY), 2)
@@ -254,8 +255,20 @@ class _Normaliser:
             parts.append(_rows(np.array(sorted(used_roles), np.int32), SOME_SUB, BOTTOM, BOTTOM, DEFINITION))
         else:
             rows = rows[(form != SUB_SOME) | np.isin(second, list(useful))]
-        rows = np.concatenate([rows, *parts])
+        rows = self._with_linear_transitivity(np.concatenate([rows, *parts]))
         return NormalForm(KnowledgeBase(rows[:, :4], _Numbered(len(self._nodes))), rows[:, 4], everything)
+
+    def _with_linear_transitivity(self, rows: Rows) -> Rows:
+        """Put links in a fresh S ⊑ R, and make R ∘ R ⊑ R into S ∘ R ⊑ R: n² joins for a path of n links, not n³."""
+        first, form, second, third, _ = rows.T
+        transitivity = (form == CHAIN) & (first == second) & (second == third)
+        roles = np.unique(first[transitivity])
+        steps = np.arange(len(self._nodes), dtype=np.int32)
+        steps[roles] = [self._ontology.node((_STEP, role)) for role in roles.tolist()]
+        links = (form == SUB_SOME) | (form == SUBROLE)
+        for column, changed in ((first, transitivity), (second, links), (third, (form == CHAIN) & ~transitivity)):
+            column[changed] = steps[column[changed]]
+        return np.concatenate([rows, _rows(steps[roles], SUBROLE, roles, UNUSED, DEFINITION)])
 
     def _add_role_inclusions(self, useful: set[int]) -> None:
         node = self._ontology.node
