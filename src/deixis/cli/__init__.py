@@ -1,11 +1,12 @@
 """The command line: thin commands over the API. Each imports what it needs only when it runs."""
 
+import gc
 import os
 import sys
 import warnings
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from deixis import __version__
 from deixis.cli import classify, dataset, models, reason
@@ -15,24 +16,16 @@ from deixis.system import memory, progress
 
 BAD_INPUT, INCONSISTENT, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command()(reason.reason)
-app.command()(classify.classify)
-app.add_typer(dataset.app, name="dataset")
-for command in (models.train, models.learn, models.evaluate, models.certify, models.rules, models.reproduce):
-    app.command()(command)
 
-
-def _version(wanted: bool) -> None:
-    if wanted:
-        print(f"deixis {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    _: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
-) -> None:
+@click.group(
+    commands=[
+        *(reason.reason, classify.classify, dataset.dataset),
+        *(models.train, models.learn, models.evaluate, models.certify, models.rules, models.reproduce),
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
+)
+@click.version_option(__version__, message="deixis %(version)s")
+def app() -> None:
     """Reason over RDF and OWL with certified pointer networks, and train your own."""
 
 
@@ -42,17 +35,17 @@ def _warn(message: Any, *_: Any, **__: Any) -> None:
 
 def run(arguments: list[str]) -> int:
     """Run a command, and return its exit status."""
-    command = typer.main.get_command(app)
+    display.begin()
     try:
         with progress.listening(display), warnings.catch_warnings():
             warnings.showwarning = _warn
             try:
-                with command.make_context("deixis", list(arguments)) as context:
-                    command.invoke(context)
+                with app.make_context("deixis", list(arguments)) as context:
+                    app.invoke(context)
             finally:
                 display.close()
                 sys.stdout.flush()
-    except typer.Exit as stop:
+    except click.exceptions.Exit as stop:
         return stop.exit_code
     except DeixisError as error:
         say(f"error: {error}")
@@ -68,9 +61,7 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         say(f"error: {error.filename or 'cannot write the output'}: {error.strerror or error}")
         return BAD_INPUT
-    except Exception as error:
-        if not hasattr(error, "show"):  # typer's usage errors have no public class
-            raise
+    except click.ClickException as error:
         error.show()
         return BAD_INPUT
     return 0
@@ -78,7 +69,15 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    gc.set_threshold(100_000)  # the default rescans every module while the libraries are being imported
+    is_plain = sys.argv[1:2] in (["reason"], ["classify"]) and "--cluster" not in " ".join(sys.argv)
+    if is_plain:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that only spin
     status = run(sys.argv[1:])
+    if is_plain:
+        os._exit(
+            status
+        )  # all is written and flushed; taking millions of objects apart would only keep the user waiting
     # What is still buffered could not be written; Python would try again at exit, and complain.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

@@ -2,39 +2,41 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Exit, Option
+from click import command, option
+from click.exceptions import Exit
 
 import deixis
-from deixis.cli.console import say, show
-from deixis.cli.options import Format
+from deixis.cli import options
+from deixis.cli.console import say
 from deixis.errors import UsageError
 from deixis.system.files import check_output
 
 
+@command()
+@options.files
+@option("-o", "--output", type=options.PATH, metavar="OUT", help="RDF by its extension, or .tsv with labels.")
+@option("--direct", is_flag=True, help="Only direct parents, equivalents and the unsatisfiable.")
+@option("--new", is_flag=True, help="Leave out what the ontology asserts.")
+@option("--types", is_flag=True, help="Add the classes of individuals.")
+@option("--relation", multiple=True, metavar="R", help="Add each entailed 'A SubClassOf R some B'.")
+@options.model
+@option("--ignore-imports", is_flag=True, help="Read only the files named.")
+@option("--strict", is_flag=True, help="Refuse an ontology with axioms outside EL+.")
+@option("--explain", metavar='"A B"', help="Say why A is under B; with A alone, why it is unsatisfiable.")
+@options.format
 def classify(
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="OWL in any syntax, or OBO. May be .gz, or -.")],
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Write here: RDF by the extension, or .tsv for a table with labels.")
-    ] = None,
-    direct: Annotated[bool, Option("--direct", help="Only direct parents, equivalents and the unsatisfiable.")] = False,
-    new: Annotated[bool, Option("--new", help="Leave out what the ontology asserts.")] = False,
-    types: Annotated[bool, Option("--types", help="Add the classes of individuals.")] = False,
-    relation: Annotated[
-        list[str] | None, Option(metavar="R", help="Add each entailed 'A SubClassOf R some B'. May be repeated.")
-    ] = None,
-    model: Annotated[
-        str | None, Option("--model", metavar="MODEL", help="A model folder, or exact. Default: the shipped el model.")
-    ] = None,
-    ignore_imports: Annotated[bool, Option("--ignore-imports", help="Read only the files named.")] = False,
-    strict: Annotated[bool, Option("--strict", help="Refuse an ontology with axioms outside EL+.")] = False,
-    explain: Annotated[
-        str | None, Option(metavar='"A B"', help="Say why A is a subclass of B; with A alone, why it is unsatisfiable.")
-    ] = None,
-    format: Format = None,
+    files: tuple[Path, ...],
+    output: Path | None,
+    direct: bool,
+    new: bool,
+    types: bool,
+    relation: tuple[str, ...],
+    explain: str | None,
+    **chosen: Any,
 ) -> None:
-    """Classify an OWL EL ontology: write every subclass pair that it entails."""
+    """Write every subclass pair that an OWL or OBO ontology entails."""
     from deixis.ontology.names import split_names
     from deixis.ontology.results import result_syntax
 
@@ -45,9 +47,7 @@ def classify(
         result_syntax(output)
         check_output(output, files)
 
-    taxonomy = deixis.classify(
-        *files, model=model, ignore_imports=ignore_imports, strict=strict, relations=relation or (), format=format
-    )
+    taxonomy = deixis.deixis.classify(*files, relations=relation, **chosen)
     explanation = taxonomy.explain(*names) if names else None
     if output:
         taxonomy.save(output, direct=direct, new=new, types=types)

@@ -14,8 +14,11 @@ class Display:
     """A progress bar on a terminal, and an occasional line in a log."""
 
     def __init__(self) -> None:
-        self._began = self._last_line = time.monotonic()
         self._bar: Any = None
+        self.begin()
+
+    def begin(self) -> None:
+        self._began = self._last_line = time.monotonic()
         self._task = ""
         self._task_start = (self._began, 0.0)
 

@@ -3,35 +3,34 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Any
 
-from typer import Argument, Exit, Option
+from click import Choice, argument, command, option
+from click.exceptions import Exit
 
 import deixis
+from deixis.cli import options
 from deixis.cli.console import say, show
-from deixis.cli.options import LOGIC_HELP, Code, Data, Folder, RulesFile, Seed, pairs
 from deixis.system.files import check_output
 
-Model = Annotated[str, Argument(help="A model folder, or a shipped model's name.")]
 _ARCHITECTURES = "pointer, transformer, lstm, graph-words, piecewise, deep, flat, most-frequent, nearest"
 
 
-def train(
-    output: Folder,
-    model: Annotated[str, Option(help=f"{_ARCHITECTURES}, FILE.py:Class or stepwise.")] = "pointer",
-    data: Annotated[Path | None, Option(metavar="DIR", help="The dataset of a one-shot model.")] = None,
-    logic: Annotated[str | None, Option(help=f"The logic of a stepwise model: {LOGIC_HELP}")] = None,
-    tokenizer: Annotated[Literal["whitespace", "subword"] | None, Option(help="[default: whitespace]")] = None,
-    normalize: Annotated[Literal["canonical", "random", "none"] | None, Option(help="[default: canonical]")] = None,
-    values: Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any hyper-parameter.")] = None,
-    minutes: Annotated[float | None, Option(help="Stop after this long at the latest.")] = None,
-    resume: Annotated[bool, Option("--resume", help="Go on from the checkpoint in the output folder.")] = False,
-    seed: Seed = 0,
-) -> None:
+@command()
+@option("--model", default="pointer", metavar="NAME", help=f"{_ARCHITECTURES}, FILE.py:Class or stepwise.")
+@option("--data", type=options.PATH, metavar="DIR", help="The dataset of a one-shot model.")
+@option("--logic", metavar="LOGIC", help=f"For a stepwise model: {options.LOGIC_HELP}")
+@option("--tokenizer", type=Choice(["whitespace", "subword"]), help="By default, whitespace.")
+@option("--normalize", type=Choice(["canonical", "random", "none"]), help="By default, canonical.")
+@option("--set", "values", multiple=True, metavar="KEY=VALUE", help="Any hyper-parameter.")
+@option("--minutes", type=float, help="Stop after this long at the latest.")
+@option("--resume", is_flag=True, help="Go on from the checkpoint in the output folder.")
+@options.seed
+@options.folder
+def train(tokenizer: str | None, normalize: str | None, values: tuple[str, ...], seed: int, **chosen: Any) -> None:
     """Train a network."""
-    chosen = {key: value for key, value in (("tokenizer", tokenizer), ("normalize", normalize)) if value}
-    settings = {"seed": seed, **chosen, **pairs(values, "--set")}
-    training = deixis.train(model, output, data=data, logic=logic, minutes=minutes, resume=resume, settings=settings)
+    reading = {key: value for key, value in (("tokenizer", tokenizer), ("normalize", normalize)) if value}
+    training = deixis.train(settings={"seed": seed, **reading, **options.pairs(values, "--set")}, **chosen)
     if os.environ.get("RANK", "0") == "0":  # under torchrun, one process speaks for all
         say(training)
     if training.certificate is not None and not training.certificate:
@@ -39,48 +38,54 @@ def train(
         raise Exit(1)
 
 
-def learn(
-    data: Data,
-    keyword: Annotated[list[str] | None, Option(metavar="IRI", help="A term of your own that rules may name.")] = None,
-    premises: Annotated[int, Option(metavar="K", help="The most premises in a rule.")] = 3,
-    output: RulesFile = None,
-) -> None:
+@command()
+@options.data
+@option("--keyword", "keywords", multiple=True, metavar="IRI", help="A term of your own that rules may name.")
+@option("--premises", default=3, metavar="K", help="The most premises in a rule.")
+@options.rules_file
+def learn(data: Path, output: Path | None, **chosen: Any) -> None:
     """Find the rules behind pairs of RDF input and completion."""
     if output:
         check_output(output, data.glob("*.json*"))
-    learned = deixis.learn(data, keywords=keyword or (), premises=premises)
+    learned = deixis.learn(data, **chosen)
     if output:
         learned.save(output)
     show(learned)
 
 
-def evaluate(
-    model: Annotated[str, Argument(help="A model folder, a shipped model's name, or exact.")],
-    data: Data,
-    rename: Annotated[bool, Option("--rename", help="First give every symbol a name never seen.")] = False,
-    eager: Annotated[bool, Option("--eager", help="Run a stepwise network itself, not its read-out.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Print the scores as one JSON object.")] = False,
-    predictions: Annotated[Path | None, Option(metavar="FILE", help="Write every prediction as JSONL.")] = None,
-    code: Code = None,
-    seed: Seed = 0,
-) -> None:
-    """Score a model on a dataset's test split."""
+@command()
+@argument("model")
+@options.data
+@option("--rename", is_flag=True, help="First give every symbol a name never seen.")
+@option("--eager", is_flag=True, help="Run a stepwise network itself, not its read-out.")
+@option("--json", "as_json", is_flag=True, help="Print the scores as one JSON object.")
+@option("--predictions", type=options.PATH, metavar="FILE", help="Write every prediction as JSONL.")
+@options.code
+@options.seed
+def evaluate(model: str, data: Path, as_json: bool, predictions: Path | None, **chosen: Any) -> None:
+    """Score a model, or exact, on a dataset's test split."""
     if predictions:
         check_output(predictions, [data / f"{name}.jsonl" for name in ("train", "valid", "test")])
-    evaluation = deixis.evaluate(model, data, rename=rename, eager=eager, code=code, seed=seed)
+    evaluation = deixis.evaluate(model, data, **chosen)
     if predictions:
         evaluation.save_predictions(predictions)
     show(json.dumps(evaluation.scores) if as_json else "\n".join([repr(evaluation), *evaluation.mistakes()]))
 
 
-def certify(model: Model, logic: Annotated[str | None, Option(help="By default, the model's own.")] = None) -> None:
+@command()
+@argument("model")
+@option("--logic", metavar="LOGIC", help="By default, the model's own.")
+def certify(model: str, logic: str | None) -> None:
     """Prove a stepwise model sound, complete and faithful."""
     show(certificate := deixis.certify(model, logic))
     if not certificate:
         raise Exit(1)
 
 
-def rules(model: Model, output: RulesFile = None) -> None:
+@command()
+@argument("model")
+@options.rules_file
+def rules(model: str, output: Path | None) -> None:
     """Print what a stepwise model learned."""
     learned = deixis.rules(model)
     if output:
@@ -89,16 +94,14 @@ def rules(model: Model, output: RulesFile = None) -> None:
     show(learned)
 
 
-def reproduce(
-    output: Folder,
-    preset: Annotated[Literal["smoke", "laptop", "paper"], Option(help="How much to run.")] = "smoke",
-    rdf: Annotated[list[str] | None, Option(metavar="NAME=DIR", help="A real RDF dataset, such as lubm.")] = None,
-    only: Annotated[str, Option(metavar="PATTERN", help="Run only the cells that match, such as 'el40/*'.")] = "*",
-    model: Annotated[list[str] | None, Option(metavar="FILE.py:Class", help="Add a model of your own.")] = None,
-    seed: Seed = 0,
-) -> None:
+@command()
+@option("--preset", default="smoke", type=Choice(["smoke", "laptop", "paper"]), help="How much to run.")
+@option("--rdf", multiple=True, metavar="NAME=DIR", help="A dataset of real RDF, such as lubm or scientists.")
+@option("--only", default="*", metavar="PATTERN", help="Run only the cells that match, such as 'el40/*'.")
+@option("--model", "models", multiple=True, metavar="FILE.py:Class", help="Add a model of your own.")
+@options.seed
+@options.folder
+def reproduce(rdf: tuple[str, ...], **chosen: Any) -> None:
     """Run the paper's experiments, and write a report."""
-    report = deixis.reproduce(
-        output, preset=preset, rdf=pairs(rdf, "--rdf"), only=only, models=tuple(model or ()), seed=seed
-    )
+    report = deixis.reproduce(rdf=options.pairs(rdf, "--rdf"), **chosen)
     say(f"wrote {report} and {report.with_name('results.json')}")

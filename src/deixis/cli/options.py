@@ -2,25 +2,26 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+import click
+from click import option
 
 from deixis.errors import UsageError
 
-Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write.")]
-Data = Annotated[Path, Option(metavar="DIR", help="A dataset folder.")]
-Seed = Annotated[int, Option(min=0, help="Makes the random choices repeat.")]
-Format = Annotated[
-    str | None,
-    Option(help="The syntax of standard input (-), or of a file whose name does not tell: nt, ttl, nt.gz, …"),
-]
-Code = Annotated[str | None, Option(metavar="FILE.py:Class", help="The class of a model of your own.")]
-RulesFile = Annotated[Path | None, Option("--output", "-o", metavar="FILE.n3", help="Also write the rules as N3.")]
+PATH = click.Path(path_type=Path, readable=False)  # the readers name what is wrong with a path
 LOGIC_HELP = "rdfs, rdfs-full, rdfs-plus, el or a file of N3 rules."
 
+files = click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
+folder = option("-o", "--output", required=True, type=PATH, metavar="DIR", help="The folder to write.")
+data = option("--data", required=True, type=PATH, metavar="DIR", help="A dataset folder.")
+seed = option("--seed", default=0, type=click.IntRange(0, 2**63), metavar="N", help="Makes random choices repeat.")
+format = option("--format", metavar="SYNTAX", help="For - and for names that do not tell: nt, ttl, owl, nt.gz, …")
+model = option("--model", metavar="MODEL", help="A model folder, or exact. By default, the logic's shipped model.")
+code = option("--code", metavar="FILE.py:Class", help="The class of a one-shot model of your own.")
+rules_file = option("-o", "--output", type=PATH, metavar="FILE.n3", help="Also write the rules as N3.")
 
-def pairs(items: Iterable[str] | None, option: str) -> dict[str, str]:
-    if wrong := [item for item in items or () if "=" not in item]:
-        raise UsageError(f"{option} takes a name, = and a value, but got {wrong[0]!r}")
-    return dict(item.split("=", 1) for item in items or ())
+
+def pairs(items: Iterable[str], name: str) -> dict[str, str]:
+    if wrong := [item for item in items if "=" not in item]:
+        raise UsageError(f"{name} takes a name, = and a value, but got {wrong[0]!r}")
+    return dict(item.split("=", 1) for item in items)

@@ -2,36 +2,42 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Exit, Option
+from click import command, option
+from click.exceptions import Exit
 
 import deixis
+from deixis.cli import options
 from deixis.cli.console import say, show
-from deixis.cli.options import Code, Format
 from deixis.errors import UsageError
 from deixis.system.files import check_output
 
 
+@command()
+@options.files
+@option("-o", "--output", type=options.PATH, metavar="OUT", help="Its extension picks the syntax.")
+@option("--all", "with_input", is_flag=True, help="Write the input too.")
+@option("--full", is_flag=True, help="All the RDFS rules, and the axiomatic triples.")
+@option("--rules", metavar="LOGIC", help="rdfs, rdfs-full, rdfs-plus or a file of N3 rules.")
+@options.model
+@option("--base", metavar="IRI", help="Resolves relative IRIs; by default, the file's own.")
+@options.format
+@option("--compare", is_flag=True, help="Add precision and recall against the exact reasoner.")
+@option("--explain", metavar='"S P O"', help="Prove one triple instead.")
+@option("--cluster", metavar="local|ADDRESS", help="Run on Dask; OUT is then a folder.")
+@options.code
 def reason(
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="RDF in any syntax, gzipped or not.")],
-    output: Annotated[Path | None, Option("--output", "-o", help="Its extension picks the syntax.")] = None,
-    with_input: Annotated[bool, Option("--all", help="Write the input too.")] = False,
-    full: Annotated[bool, Option("--full", help="All RDFS rules and the axiomatic triples.")] = False,
-    rules: Annotated[
-        str | None, Option(metavar="LOGIC", help="rdfs, rdfs-full, rdfs-plus or a file of N3 rules.")
-    ] = None,
-    model: Annotated[
-        str | None, Option(help="A model folder, or exact. By default, the logic's shipped model.")
-    ] = None,
-    base: Annotated[
-        str | None, Option(metavar="IRI", help="Resolves relative IRIs; by default, the file's own.")
-    ] = None,
-    format: Format = None,
-    compare: Annotated[bool, Option("--compare", help="Add precision and recall against the exact reasoner.")] = False,
-    explain: Annotated[str | None, Option(metavar='"S P O"', help="Prove one triple instead.")] = None,
-    cluster: Annotated[str | None, Option(metavar="local|ADDRESS", help="Run on Dask; -o is then a folder.")] = None,
-    code: Code = None,
+    files: tuple[Path, ...],
+    output: Path | None,
+    with_input: bool,
+    full: bool,
+    rules: str | None,
+    compare: bool,
+    explain: str | None,
+    cluster: str | None,
+    code: str | None,
+    **chosen: Any,
 ) -> None:
     """Infer the triples that follow from RDF files."""
     if full and rules:
@@ -40,8 +46,11 @@ def reason(
     if cluster:
         if output is None or compare or explain:
             raise UsageError("--cluster needs -o DIR, and does not go with --compare or --explain")
-        options = {"rules": rules, "model": model, "base": base, "format": format}
-        say(deixis.reason_on_cluster(*files, output=output, cluster=cluster, with_input=with_input, **options))
+        say(
+            deixis.reason_on_cluster(
+                *files, output=output, cluster=cluster, rules=rules, with_input=with_input, **chosen
+            )
+        )
         return
     if output:
         from deixis.formats.write import output_syntax
@@ -49,7 +58,7 @@ def reason(
         output_syntax(output)
         check_output(output, [*files, rules or ""])
 
-    inference = deixis.reason(*files, rules=rules, model=model, base=base, format=format, code=code)
+    inference = deixis.reason(*files, rules=rules, code=code, **chosen)
     proof = None if explain is None else inference.explain(explain)
     if output:
         inference.save(output, with_input=with_input)

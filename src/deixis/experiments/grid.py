@@ -114,13 +114,13 @@ PRESETS = {
         tests=500,
         probes=100,
         sizes=(20, 30, 40, 50, 120),
-        minutes={"": 1, "lubm": 2, "lubm-shape": 1.5, NOISY: 2, "el40": 2, "awards": 0.5}
+        minutes={"": 0.75, "lubm": 2, "lubm-shape": 1.5, NOISY: 2, "el40": 2, "awards": 0.5}
         | dict.fromkeys(EMULATORS, 0.4),
         settings={
             "": _QUICK_CHECKS,
             "sequence": {"max_target": 1024},
             "transformer": {"width": 128, "heads": 4, "batch_size": 16, "learning_rate": 2e-3},
-            "graph-words": {"validate_every": 100},
+            "graph-words": {"batch_size": 32, "steps": 10_000},
         },
         varied=("pointer", "transformer"),
     ),

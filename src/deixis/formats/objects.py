@@ -9,6 +9,7 @@ import pyoxigraph as ox
 from deixis.errors import InputError, UsageError
 from deixis.formats.names import parse_term
 from deixis.logic.statements import Statement
+from deixis.logic.vocabulary import XSD
 
 _OXIGRAPH_TERMS = (ox.NamedNode, ox.BlankNode, ox.Literal)
 
@@ -88,6 +89,9 @@ class CallerTerms:
         return known if isinstance(known, str) and type(known) is not str else to_rdflib(text)
 
     def _learn(self, term: Any) -> str:
-        self._texts[term] = text = self.text(term)
+        text = self.text(term)
+        if is_rdflib(term, "Literal") and is_rdflib(self._objects.get(text), "Literal") and text.endswith('"'):
+            text += f"^^<{XSD}string>"  # one term in RDF, but rdflib keeps "a" and "a"^^xsd:string apart
+        self._texts[term] = text
         self._objects.setdefault(text, text if type(term) is str else term)
         return text

@@ -22,7 +22,7 @@ from deixis.logic.statements import (
 
 _NAME = r"\s*([^\s⊑⊓∃∘.?][^\s⊑⊓∃∘.]*)\s*"
 _PATTERNS = {
-    name: re.compile(r"\s*".join(re.escape(part).replace(r"\{\}", _NAME) for part in form.template.split()))
+    name: r"\s*".join(re.escape(part).replace(r"\{\}", _NAME) for part in form.template.split())
     for name, form in FORMS.items()
     if name != SUBROLE
 }
@@ -64,7 +64,7 @@ def _parse_triple(line: str) -> Statement:
 @lru_cache(1 << 18)
 def _parse_axiom(line: str) -> Statement:
     for form, pattern in _PATTERNS.items():
-        if found := pattern.fullmatch(line.strip()):
+        if found := re.fullmatch(pattern, line.strip()):
             return axiom(form, *found.groups())
     raise ValueError(f"{line!r} is not an EL+ axiom in normal form")
 

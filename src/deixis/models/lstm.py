@@ -83,24 +83,29 @@ class Decoder(nn.Module):
 
 
 class PlainLstm(SequenceModel):
+    """With nothing to point at, the decoder is shown a summary of the input at every step, or it learns to ignore it."""
+
     Settings = LstmSettings
 
     def __init__(self, settings: LstmSettings, codec: dict[str, Any]) -> None:
         super().__init__(settings, codec)
         self.embed = nn.Embedding(self.vocabulary_size, settings.embedding)
         self.encoder = Encoder(settings)
-        self.decoder = Decoder(settings.embedding, settings.width)
+        self.decoder = Decoder(settings.embedding + settings.width, settings.width)
         self.to_vocabulary = nn.Linear(settings.width, self.vocabulary_size)
 
     def loss(self, batch: Batch) -> Tensor:
-        states = self.decoder(self.embed(batch.previous), self.start(batch)[0])
+        summary, _, pooled = self.start(batch)
+        inputs = torch.cat([self.embed(batch.previous), pooled[:, None].expand(-1, batch.target.shape[1], -1)], -1)
         real = batch.target != PAD
-        return F.cross_entropy(self.to_vocabulary(states[real]), batch.target[real])
+        return F.cross_entropy(self.to_vocabulary(self.decoder(inputs, summary)[real]), batch.target[real])
 
     def start(self, batch: Batch) -> State:
-        summary = self.encoder(self.embed(batch.source), batch.exact_source)[1]
-        return summary, torch.zeros_like(summary)
+        states, summary = self.encoder(self.embed(batch.source), batch.exact_source)
+        pooled = states.masked_fill((batch.source == PAD)[..., None], -torch.inf).amax(1)
+        return summary, torch.zeros_like(summary), pooled
 
     def step(self, previous: Tensor, state: State) -> tuple[Tensor, State]:
-        hidden, cell = self.decoder.step(self.embed(previous), *state)
-        return self.to_vocabulary(hidden).argmax(-1), (hidden, cell)
+        hidden, cell, pooled = state
+        hidden, cell = self.decoder.step(torch.cat([self.embed(previous), pooled], -1), hidden, cell)
+        return self.to_vocabulary(hidden).argmax(-1), (hidden, cell, pooled)

@@ -51,7 +51,7 @@ class PointerNetwork(SequenceModel):
         """Under teacher forcing: [B, T, N]."""
         memory, summary = self.encoder(self.embed(batch.source), batch.exact_source)
         previous = torch.cat([batch.previous[:, :1], batch.exact_target[:, :-1]], dim=1)
-        states = self.decoder(self._fed_back(previous, batch.exact_source, memory), summary)
+        states = self.decoder(self.feed_back(previous, batch.exact_source, memory), summary)
         return self.attend(states, self.to_key(memory), batch.source)
 
     def loss(self, batch: Batch) -> Tensor:
@@ -65,7 +65,7 @@ class PointerNetwork(SequenceModel):
         memory, summary = self.encoder(self.embed(batch.source), source)
         first = first_places(source)
         feedback = torch.cat([self.embed(batch.source), token_means(memory, first)], -1)
-        inputs = self._fed_back(torch.full_like(source[:, :1], START), source, memory)[:, 0]
+        inputs = self.feed_back(torch.full_like(source[:, :1], START), source, memory)[:, 0]
         return inputs, summary, torch.zeros_like(summary), self.to_key(memory), source, first, feedback
 
     def step(self, previous: Tensor, state: State) -> tuple[Tensor, State]:
@@ -76,7 +76,7 @@ class PointerNetwork(SequenceModel):
         rows = torch.arange(len(place), device=place.device)
         return source[rows, place], (feedback[rows, place], hidden, cell, keys, source, first, feedback)
 
-    def _fed_back(self, tokens: Tensor, source: Tensor, memory: Tensor) -> Tensor:
+    def feed_back(self, tokens: Tensor, source: Tensor, memory: Tensor) -> Tensor:
         """Each token's [B, T] embedding, and the mean of the encoder's states where it occurs."""
         places = (tokens[:, :, None] == source[:, None]).to(memory.dtype)
         return torch.cat([self.embed(self.known(tokens)), places @ memory / places.sum(-1, True).clamp(min=1)], -1)

@@ -147,19 +147,22 @@ class SequenceModel(OneShotModel):
         return self.loss(self.collate(items))
 
     def predict(self, items: Sequence[Item]) -> list[list[Statement]]:
-        completions = []
-        for item, ids in zip(items, self.generate(self.collate(items)), strict=True):
-            original = {new: old for old, new in item.renaming.items()}
-            completions.append(rename(self.tokenizer.statements(self.spell(ids, item)), original))
-        return completions
+        return list(map(self.statements, self.generate(self.collate(items)), items))
+
+    def statements(self, ids: Sequence[int], item: Item) -> list[Statement]:
+        """In the user's own names."""
+        original = {new: old for old, new in item.renaming.items()}
+        return rename(self.tokenizer.statements(self.spell(ids, item)), original)
+
+    def decoding_limit(self, batch: Batch) -> int:
+        return min(self.settings.max_target, 2 * max(self.codec["longest_target"], batch.source.shape[1]))
 
     def spell(self, ids: Sequence[int], item: Item) -> list[str]:
         return [self.tokens[n] if n < self.vocabulary_size else item.unknown[n - self.vocabulary_size] for n in ids]
 
     def generate(self, batch: Batch) -> list[list[int]]:
         """Greedy decoding. Finished examples leave the batch, a quarter at a time."""
-        size = len(batch.source)
-        limit = min(self.settings.max_target, max(2 * self.codec["longest_target"], 2 * batch.source.shape[1]))
+        size, limit = len(batch.source), self.decoding_limit(batch)
         written = batch.source.new_full((size, limit + 1), END)
         rows, token, state = torch.arange(size, device=self.device), batch.previous[:, 0], self.start(batch)
         running = torch.ones_like(rows, dtype=torch.bool)

@@ -3,6 +3,7 @@
 import gzip
 import os
 import shutil
+import signal
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -27,6 +28,8 @@ def is_gzip(name: PathLike) -> bool:
 
 @contextmanager
 def reading(path: Path, *, compressed: bool = False) -> Iterator[BinaryIO]:
+    if hasattr(signal, "siginterrupt") and not path.is_file():
+        signal.siginterrupt(signal.SIGINT, True)  # importing polars stops Ctrl-C from ending a wait on a pipe
     try:
         with open(sys.stdin.fileno(), "rb", closefd=False) if path == STDIN else path.open("rb") as stream:
             yield cast(BinaryIO, gzip.GzipFile(fileobj=stream)) if compressed or is_gzip(path) else stream

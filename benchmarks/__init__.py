@@ -1,0 +1,1 @@
+"""deixis beside its peers, on the same files in one run: `python -m benchmarks --help`."""

@@ -1,0 +1,90 @@
+"""PEER OUT FILE...: the peers that are Python packages, and deixis's own reasoning time. Each needs only itself."""
+
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+NEMO_RULES = """
+@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+t(?x, ?p, ?y) :- given(?x, ?p, ?y) .
+t(?x, rdf:type, ?c) :- t(?p, rdfs:domain, ?c), t(?x, ?p, ?y) .
+t(?y, rdf:type, ?c) :- t(?p, rdfs:range, ?c), t(?x, ?p, ?y) .
+t(?p, rdfs:subPropertyOf, ?r) :- t(?p, rdfs:subPropertyOf, ?q), t(?q, rdfs:subPropertyOf, ?r) .
+t(?x, ?q, ?y) :- t(?p, rdfs:subPropertyOf, ?q), t(?x, ?p, ?y) .
+t(?x, rdf:type, ?d) :- t(?c, rdfs:subClassOf, ?d), t(?x, rdf:type, ?c) .
+t(?c, rdfs:subClassOf, ?e) :- t(?c, rdfs:subClassOf, ?d), t(?d, rdfs:subClassOf, ?e) .
+new(?x, ?p, ?y) :- t(?x, ?p, ?y), ~given(?x, ?p, ?y) .
+"""
+
+
+@contextmanager
+def reasoning():
+    began = time.perf_counter()
+    yield
+    print("reasoning", time.perf_counter() - began)
+
+
+def nemo(output, files):
+    import nmo_python
+
+    imports = "".join(f'@import given :- ntriples {{ resource = "{file}" }} .\n' for file in files)
+    export = f'@export new :- ntriples {{ resource = "{output.name}" }} .\n'
+    engine = nmo_python.NemoEngine(nmo_python.load_string(NEMO_RULES + imports + export))
+    engine.reason()
+    engine.write_result("new", nmo_python.NemoOutputManager(str(output.parent), overwrite=True))
+
+
+def sparq(output, files):
+    """Writes only the count: its output goes through Python objects, so it is compared on reasoning alone."""
+    import sparq
+
+    merged = output.with_suffix(".input.nt")
+    merged.write_bytes(b"".join(file.read_bytes() for file in files))
+    graph = sparq.Graph.load(str(merged))
+    with reasoning():
+        added = graph.reason("rdfs")
+    output.write_text(f"count {added}\n")
+
+
+def whelk(output, files):
+    import pyhornedowl
+    import pywhelk
+
+    ontology = pyhornedowl.open_ontology_from_file(str(files[0]), "ofn")
+    with reasoning():
+        reasoner = pywhelk.create_reasoner(ontology)
+    output.write_text("\n".join(map(str, reasoner.inferred_axioms())))
+
+
+def deixis_reason(output, files):
+    from deixis.formats.read import read_graph
+    from deixis.formats.write import save_graph
+    from deixis.logic.builtin import RDFS
+    from deixis.store.reasoners import load_rule_reasoner
+
+    graph, reasoner = read_graph(files), load_rule_reasoner(None, RDFS)
+    reasoner.derive([])  # loads the kernel, as a peer's import loads its library
+    with reasoning():
+        closure = reasoner.closure(graph.kb)
+    save_graph(graph.having(closure.new).valid(), output)
+
+
+def deixis_classify(output, files):
+    from deixis.logic.builtin import EL
+    from deixis.ontology.load import load_ontology
+    from deixis.ontology.taxonomy import Taxonomy
+    from deixis.store.reasoners import load_rule_reasoner
+    from deixis.system.memory import without_collection
+
+    with without_collection():
+        ontology, reasoner = load_ontology(files, None, ignore_imports=False), load_rule_reasoner(None, EL)
+        reasoner.derive([])
+        with reasoning():  # normalising, the closure and the direct taxonomy
+            results = Taxonomy(ontology, reasoner).results(direct=True)
+    results.save(output)
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](Path(sys.argv[2]), list(map(Path, sys.argv[3:])))
