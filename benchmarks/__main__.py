@@ -1,9 +1,11 @@
 """Run deixis beside its peers on the same files, check that the answers agree, and print a Markdown table."""
 
 import argparse
+import json
 import statistics
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from benchmarks.inputs import Inputs
@@ -53,14 +55,15 @@ def compare(name, files, command, peers, scratch, repeats):
     expected, agreed = read(outputs[ours[next(iter(peers))]]), True
     for kind, names in peers.items():
         for peer in (peer for peer in names if peer in commands):
-            if peer == "sparq":  # it gives a count, which includes triples with a literal as subject
-                same = int(outputs[peer].read_text().split()[1]) == outputs[ours[kind]].read_bytes().count(b"\n")
+            if peer == "sparq":  # it gives counts, and does not add the closure of the class hierarchy itself
+                counts = Counter(p for s, p, o in expected if s != o and not p.endswith("#subClassOf"))
+                same = json.loads(outputs[peer].read_text()) == counts
             else:
                 same = bool(expected) and read(outputs[peer]) == expected
             agreed &= same
             own, other = (median(system, "seconds" if kind == WHOLE else "reasoning") for system in (ours[kind], peer))
             memory = " / ".join(f"{median(system, 'megabytes'):,.0f}" for system in (ours[kind], peer)) + " MB"
-            answers = "DIFFER" if not same else "same count" if peer == "sparq" else "same"
+            answers = "DIFFER" if not same else "same counts, but no rdfs11" if peer == "sparq" else "same"
             print_row(name, kind, f"{own:.2f} s", peer, f"{other:.2f} s", f"{other / own:.1f}×", memory, answers)
     return agreed
 

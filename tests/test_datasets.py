@@ -19,10 +19,10 @@ from deixis.logic.vocabulary import DOMAIN, SUBCLASS, TYPE
 from deixis.models.emulators import rounds_of
 
 SCHEMA = """@prefix : <a:> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-:Dog rdfs:subClassOf :Pet, [] . :Pet rdfs:subClassOf :Animal . :owns rdfs:domain :Owner . :Car rdfs:subClassOf :Thing ."""
-DATA = (
-    "@prefix : <a:> . :rex a :Dog . :ann :owns :rex ; :name 'Ann Lee' . :tom a :Pet . :fido a :Dog . :bob :name 'Bob' ."
-)
+:Dog rdfs:subClassOf :Pet, [] . :Pet rdfs:subClassOf :Animal .
+:owns rdfs:domain :Owner . :Car rdfs:subClassOf :Thing ."""
+DATA = """@prefix : <a:> .
+:rex a :Dog . :ann :owns :rex ; :name "Ann Lee" . :tom a :Pet . :fido a :Dog . :bob :name "Bob" ."""
 
 
 def everything(dataset):

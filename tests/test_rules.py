@@ -20,7 +20,10 @@ from deixis.logic.rules import Rule
 from deixis.logic.statements import is_valid_triple
 from deixis.stepwise.learning import Evidence
 
-PREFIXES = "@prefix : <a:> . @prefix math: <http://www.w3.org/2000/10/swap/math#> .\n# {} => {}\n{ ?a :p ?b } => { ?b :p ?a } .\n"
+PREFIXES = """@prefix : <a:> . @prefix math: <http://www.w3.org/2000/10/swap/math#> .
+# {} => {}
+{ ?a :p ?b } => { ?b :p ?a } .
+"""
 
 
 def equivalent(first, second):

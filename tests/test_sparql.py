@@ -13,7 +13,8 @@ from deixis.datasets.sparql import Endpoint
 from deixis.logic.vocabulary import DOMAIN, TYPE
 
 DATA = "".join(
-    f'<a:s{i}> {TYPE} <a:Star> .\n<a:s{i}> <a:name> "star \\"{i}\\""@en .\n<a:s{i}> <a:near> <a:s{i + 1}> .\n<a:p{i}> <a:orbits> <a:s{i}> .\n'
+    f'<a:s{i}> {TYPE} <a:Star> .\n<a:s{i}> <a:name> "star \\"{i}\\""@en .\n'
+    f"<a:s{i}> <a:near> <a:s{i + 1}> .\n<a:p{i}> <a:orbits> <a:s{i}> .\n"
     for i in range(30)
 )
 

@@ -1,7 +1,9 @@
 """PEER OUT FILE...: the peers that are Python packages, and deixis's own reasoning time. Each needs only itself."""
 
+import json
 import sys
 import time
+from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -37,15 +39,22 @@ def nemo(output, files):
 
 
 def sparq(output, files):
-    """Writes only the count: its output goes through Python objects, so it is compared on reasoning alone."""
+    """Writes only counts by predicate: its output goes through Python objects, so only its reasoning is timed."""
     import sparq
 
     merged = output.with_suffix(".input.nt")
     merged.write_bytes(b"".join(file.read_bytes() for file in files))
     graph = sparq.Graph.load(str(merged))
+
+    def counts():
+        query = "SELECT ?p (COUNT(*) AS ?n) { ?s ?p ?o FILTER(isIRI(?s) && isIRI(?o) && ?s != ?o) } GROUP BY ?p"
+        rows = json.loads(graph.query_json(query))["results"]["bindings"]
+        return Counter({row["p"]["value"]: int(row["n"]["value"]) for row in rows})
+
+    before = counts()
     with reasoning():
-        added = graph.reason("rdfs")
-    output.write_text(f"count {added}\n")
+        graph.reason("rdfs")
+    output.write_text(json.dumps(counts() - before))
 
 
 def whelk(output, files):
@@ -82,8 +91,9 @@ def deixis_classify(output, files):
         ontology, reasoner = load_ontology(files, None, ignore_imports=False), load_rule_reasoner(None, EL)
         reasoner.derive([])
         with reasoning():  # normalising, the closure and the direct taxonomy
-            results = Taxonomy(ontology, reasoner).results(direct=True)
-    results.save(output)
+            taxonomy = Taxonomy(ontology, reasoner)
+            taxonomy.parents(taxonomy.roots[0])
+    taxonomy.save(output, direct=True)
 
 
 if __name__ == "__main__":

@@ -29,8 +29,9 @@ def app() -> None:
     """Reason over RDF and OWL with certified pointer networks, and train your own."""
 
 
-def _warn(message: Any, *_: Any, **__: Any) -> None:
-    say(f"warning: {message}")
+def _warn(message: Any, category: type[Warning], *_: Any, **__: Any) -> None:
+    if not issubclass(category, DeprecationWarning):  # one library's advice to another is no use to the user
+        say(f"warning: {message}")
 
 
 def run(arguments: list[str]) -> int:

@@ -9,7 +9,7 @@ from click.exceptions import Exit
 
 import deixis
 from deixis.cli import options
-from deixis.cli.console import say
+from deixis.cli.console import say, show
 from deixis.errors import UsageError
 from deixis.system.files import check_output
 
@@ -47,7 +47,7 @@ def classify(
         result_syntax(output)
         check_output(output, files)
 
-    taxonomy = deixis.deixis.classify(*files, relations=relation, **chosen)
+    taxonomy = deixis.classify(*files, relations=relation, **chosen)
     explanation = taxonomy.explain(*names) if names else None
     if output:
         taxonomy.save(output, direct=direct, new=new, types=types)

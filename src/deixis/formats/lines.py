@@ -21,7 +21,7 @@ _OBJECT_BEFORE_GRAPH = r'^("(?:[^"\\]|\\.)*"\S*|\S+)'
 
 
 def _split(text: bytes, *, quads: bool = False) -> Graph | None:
-    categories = pl.Categories.random()
+    interned = pl.Categorical(pl.Categories.random())
     subject, predicate, rest = map(pl.col, COLUMNS)
     value = rest.str.strip_suffix(" .")
     if quads:
@@ -31,13 +31,14 @@ def _split(text: bytes, *, quads: bool = False) -> Graph | None:
         .filter((pl.col("line") != "") & ~pl.col("line").str.starts_with("#"))
         .select(pl.col("line").str.splitn(" ", 3).struct.rename_fields(COLUMNS).struct.unnest())
         .select(subject, predicate, pl.when(rest.str.ends_with(" .")).then(value))
-        .cast(pl.Categorical(categories))
+        .cast(interned)
         .collect(engine="streaming")
     )
     if any(column.has_nulls() for column in frame):
         return None
     rows = frame.select(pl.all().to_physical()).to_numpy(order="c").astype(np.int32)
-    return Graph(rows, Terms(categories.to_series().alias("term")))
+    ids = pl.int_range(rows.max(initial=-1) + 1, dtype=pl.UInt32, eager=True).alias("term")
+    return Graph(rows, Terms(ids.cat.to(interned).cast(pl.String)))
 
 
 def _survive_round_trip(terms: pl.Series) -> bool:

@@ -16,8 +16,9 @@ from deixis.formats.source import Source, open_source
 from deixis.formats.syntaxes import Syntax
 from deixis.system import memory, progress
 from deixis.system.files import PathLike
+from deixis.system.threads import map_ahead
 
-BLOCK_BYTES = 16 << 20
+BLOCK_BYTES = 4 << 20
 MAX_JSON_DEPTH = 256
 _QUADS_PER_PART = 200_000
 _BYTES_TO_REASON = 110  # for each input triple, on top of what reading it takes
@@ -68,13 +69,19 @@ def _parts(source: Source, document: int) -> list[Graph]:
 
 
 def _line_parts(source: Source) -> Iterator[Graph]:
+    """The next blocks are read and unpacked while the last are being split."""
+
+    def parse(block: bytes) -> tuple[Graph, int]:
+        lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        return from_lines(block, rdf_format(source.syntax)), lines
+
     lines_before = 0
-    for block in source.blocks(BLOCK_BYTES):
-        try:
-            yield from_lines(block, rdf_format(source.syntax))
-        except SyntaxError as error:
-            raise source.error(describe_fault(error), error.lineno and lines_before + error.lineno) from None
-        lines_before += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+    try:
+        for graph, lines in map_ahead(parse, source.blocks(BLOCK_BYTES)):
+            yield graph
+            lines_before += lines
+    except SyntaxError as error:
+        raise source.error(describe_fault(error), error.lineno and lines_before + error.lineno) from None
 
 
 def _document_parts(source: Source) -> Iterator[Graph]:

@@ -17,8 +17,9 @@ from deixis.formats.syntaxes import NAMES, Syntax
 from deixis.logic.statements import PREDICATE
 from deixis.logic.vocabulary import PREFIXES
 from deixis.system import files, progress
+from deixis.system.threads import map_ahead
 
-_ROWS_PER_BLOCK = 100_000
+_ROWS_PER_BLOCK = 25_000
 _OUTPUTS = {name: s for name, s in NAMES.items() if s.is_rdf} | {"owl": Syntax.RDF_XML, "xml": Syntax.RDF_XML}
 
 
@@ -31,13 +32,15 @@ def output_syntax(path: files.PathLike) -> Syntax:
 
 
 def _blocks(graph: Graph) -> Iterator[bytes]:
-    for start in range(0, len(graph.rows), _ROWS_PER_BLOCK):
-        progress.report("writing", start / len(graph.rows))
+    def text(start: int) -> bytes:
         rows = graph.rows[start : start + _ROWS_PER_BLOCK]
         frame = pl.DataFrame({name: graph.terms.column.gather(rows[:, i]) for i, name in enumerate(COLUMNS)})
         block = io.BytesIO()
         frame.write_csv(block, include_header=False, separator=" ", line_terminator=" .\n", quote_style="never")
-        yield block.getvalue()
+        return block.getvalue()
+
+    starts = range(0, len(graph.rows), _ROWS_PER_BLOCK)
+    return progress.track(map_ahead(text, starts), "writing", len(starts))
 
 
 def write_graph(graph: Graph, stream: BinaryIO, syntax: Syntax = Syntax.N_TRIPLES) -> None:

@@ -83,7 +83,7 @@ class Decoder(nn.Module):
 
 
 class PlainLstm(SequenceModel):
-    """With nothing to point at, the decoder is shown a summary of the input at every step, or it learns to ignore it."""
+    """With nothing to point at, the decoder is shown a summary of the input at each step, or it ignores it."""
 
     Settings = LstmSettings
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from deixis.errors import LimitError
 
-ADVICE = "For RDF, `deixis reason --cluster local -o DIR` works in pieces that do fit."
+ADVICE = "If this is RDF, `deixis reason --cluster local -o DIR` works in pieces that do fit."
 _NOT_WORTH_CHECKING = 32 << 20
 
 
