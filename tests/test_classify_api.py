@@ -144,3 +144,9 @@ def test_awkward_labels_in_the_table_and_the_notebook(tmp_path):
 def test_the_library_prints_nothing(capfd):
     assert classify(SAMPLES / "heart.rdf").explain("H:10")
     assert capfd.readouterr() == ("", "")
+
+
+def test_saving_over_an_input_is_refused(write):
+    path = write("a.owl", "Ontology(SubClassOf(<a:A> <a:B>))")
+    with pytest.raises(deixis.UsageError, match="also an input"):
+        deixis.classify(path).save(path)

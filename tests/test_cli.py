@@ -24,7 +24,7 @@ def test_reason_writes_only_the_new_triples(command, examples):
     expected = ["Dog sub Animal", "ada a Keeper", "ada caresFor rex", "rex a Animal", "rex a Dog", "rex a Mammal"]
     assert sorted(short.splitlines()) == [line + " ." for line in expected]
     assert outcome.err == "6 new triples from 7, by the certified model rdfs (rdfs)\n"
-    assert len(command("reason", examples / "zoo.ttl", "--all").out.splitlines()) == 13
+    assert len(command("reason", examples / "zoo.ttl", "--all", "-o", "-").out.splitlines()) == 13
 
 
 def test_a_literal_may_be_a_subject_while_reasoning_but_is_not_written(command, write):
@@ -102,6 +102,14 @@ def test_a_full_disk_leaves_nothing_half_written(write, tmp_path):
         done = subprocess.run(["sh", "-c", line, "sh", *DEIXIS, "reason", path], cwd=tmp_path, capture_output=True)
         assert (done.returncode, done.stderr.count(b"\n"), done.stderr[:19]) == (2, 1, b"error: cannot write")
     assert (old.read_text(), len(list(tmp_path.iterdir()))) == ("old", 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit")
+def test_a_closure_past_a_memory_cap_is_refused(write):
+    line = ["sh", "-c", 'ulimit -v 1500000; exec "$@"', "sh", *DEIXIS, "reason", write("a.nt", chain(50_000))]
+    done = subprocess.run(line, capture_output=True, text=True, env=os.environ | {"POLARS_MAX_THREADS": "2"})
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--cluster" in done.stderr
 
 
 def test_standard_input():

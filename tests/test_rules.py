@@ -45,6 +45,12 @@ def test_a_users_rules_with_a_proof(command, examples):
     assert proof.out.splitlines()[0] == ":ivy :aunt :june  [rule3]"
 
 
+def test_a_dataset_remembers_a_users_logic(examples, tmp_path):
+    deixis.random_dataset(examples / "family.n3", count=100).save(tmp_path)
+    assert deixis.evaluate("exact", tmp_path).scores["recall"] == 1
+    assert deixis.evaluate("rdfs", tmp_path).scores["recall"] == 0
+
+
 def test_n3_features(write):
     text = """\ufeff@prefix : <a:> .\r\n:fact :p 01 .\r\n{ ?x :r ?x . ?x :s 1 } <= { ?x :p 01 ; :q [] } ."""
     found = deixis.reason(write("a.nt", "<a:fact> <a:q> <a:y> .\n"), rules=write("RULES.N3", text))

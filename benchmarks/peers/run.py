@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
+HEART = Path(__file__).parents[2] / "examples" / "heart.ofn"
 NEMO_RULES = """
 @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
@@ -89,7 +90,8 @@ def deixis_classify(output, files):
 
     with without_collection():
         ontology, reasoner = load_ontology(files, None, ignore_imports=False), load_rule_reasoner(None, EL)
-        reasoner.derive([])
+        small = load_ontology([HEART], None, ignore_imports=False)
+        Taxonomy(small, reasoner).parents(":Inflammation")  # loads the kernels
         with reasoning():  # normalising, the closure and the direct taxonomy
             taxonomy = Taxonomy(ontology, reasoner)
             taxonomy.parents(taxonomy.roots[0])

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from deixis.datasets.examples import Dataset
+from deixis.datasets.examples import Dataset, recorded_logic
 from deixis.datasets.renaming import keyword_test, with_unseen_names
 from deixis.engine.reasoner import RuleReasoner
 from deixis.errors import ModelError, UsageError
 from deixis.evaluation.evaluate import AsTargets, Evaluation, evaluate_on
 from deixis.formats.rules import load_logic, show_rule, to_n3
-from deixis.logic.builtin import EL, LOGICS, RDFS
 from deixis.logic.reasoner import Reasoner
 from deixis.logic.rules import Logic
-from deixis.logic.statements import Language
 from deixis.stepwise.certificate import Certificate
 from deixis.stepwise.eager import EagerReasoner
 from deixis.store.folder import ModelFolder, to_json
@@ -95,7 +93,7 @@ def evaluate(
 ) -> Evaluation:
     """Score a model, or `exact`, on the test split. `rename` first gives every symbol a name never seen."""
     dataset = data if isinstance(data, Dataset) else Dataset.load(data, ("test",))
-    logic = LOGICS.get(dataset.info.get("logic", ""), EL if dataset.language is Language.EL else RDFS)
+    logic = recorded_logic(dataset.info, dataset.language)
     folder = None if model == EXACT else ModelFolder(model)
     if eager and not (folder and folder.is_stepwise):
         raise UsageError("eager mode is for stepwise models")

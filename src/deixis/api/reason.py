@@ -12,7 +12,7 @@ from deixis.formats.graph import Graph
 from deixis.formats.objects import CallerTerms, is_rdflib
 from deixis.formats.read import read_graph
 from deixis.formats.rules import load_logic
-from deixis.logic.builtin import LOGICS, RDFS
+from deixis.logic.builtin import RDFS
 from deixis.logic.rules import Logic
 from deixis.logic.statements import Language
 from deixis.store.folder import ModelFolder
@@ -109,6 +109,7 @@ def _predict(
     folder: ModelFolder, code: str | None, rules: Any, graph: Graph, caller: CallerTerms, paths: list[PathLike]
 ) -> Inference:
     require_extra("train")
+    from deixis.datasets.examples import recorded_logic
     from deixis.evaluation.graphs import predict_graph
     from deixis.models.registry import load_one_shot
 
@@ -116,7 +117,7 @@ def _predict(
         language, trained_on = folder.config["language"], folder.config["dataset"]
     if language != Language.RDF:
         raise ModelError(f"{folder.name} was trained on EL+ axioms, not on RDF")
-    logic = load_logic(rules or LOGICS.get(trained_on.get("logic"), RDFS))
+    logic = load_logic(rules or recorded_logic(trained_on, Language.RDF))
     found = predict_graph(load_one_shot(folder, code), graph, logic, context=trained_on.get("context") != "none")
     remarks = [
         "This is a prediction, not a deduction: it may be wrong or incomplete.",

@@ -74,6 +74,7 @@ def main() -> None:
     is_plain = sys.argv[1:2] in (["reason"], ["classify"]) and "--cluster" not in " ".join(sys.argv)
     if is_plain:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that only spin
+    memory.spare_address_space()
     status = run(sys.argv[1:])
     if is_plain:
         os._exit(

@@ -16,7 +16,7 @@ from deixis.system.files import check_output
 
 @command()
 @options.files
-@option("-o", "--output", type=options.PATH, metavar="OUT", help="RDF by its extension, or .tsv with labels.")
+@options.output_file("RDF by its extension, or .tsv with labels.")
 @option("--direct", is_flag=True, help="Only direct parents, equivalents and the unsatisfiable.")
 @option("--new", is_flag=True, help="Leave out what the ontology asserts.")
 @option("--types", is_flag=True, help="Add the classes of individuals.")

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
@@ -19,6 +19,13 @@ format = option("--format", metavar="SYNTAX", help="For - and for names that do 
 model = option("--model", metavar="MODEL", help="A model folder, or exact. By default, the logic's shipped model.")
 code = option("--code", metavar="FILE.py:Class", help="The class of a one-shot model of your own.")
 rules_file = option("-o", "--output", type=PATH, metavar="FILE.n3", help="Also write the rules as N3.")
+
+
+def output_file(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def unless_dash(_: object, __: object, path: Path | None) -> Path | None:
+        return None if path == Path("-") else path
+
+    return option("-o", "--output", type=PATH, metavar="OUT", callback=unless_dash, help=help)
 
 
 def pairs(items: Iterable[str], name: str) -> dict[str, str]:

@@ -16,7 +16,7 @@ from deixis.system.files import check_output
 
 @command()
 @options.files
-@option("-o", "--output", type=options.PATH, metavar="OUT", help="Its extension picks the syntax.")
+@options.output_file("Its extension picks the syntax.")
 @option("--all", "with_input", is_flag=True, help="Write the input too.")
 @option("--full", is_flag=True, help="All the RDFS rules, and the axiomatic triples.")
 @option("--rules", metavar="LOGIC", help="rdfs, rdfs-full, rdfs-plus or a file of N3 rules.")

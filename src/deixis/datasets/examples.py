@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from deixis.errors import InputError, UsageError
 from deixis.formats.text import format_statement, language_of, parse_statements
+from deixis.logic.builtin import EL, LOGICS, RDFS
+from deixis.logic.rules import Logic
 from deixis.logic.statements import Language, Statement
 from deixis.system import files, memory
 
@@ -54,6 +56,22 @@ class Dataset:
         with memory.without_collection():
             train, valid, test = (_read_split(folder / f"{name}.jsonl") if name in splits else [] for name in SPLITS)
         return cls(train, valid, test, info)
+
+
+def logic_record(logic: Logic) -> dict[str, Any]:
+    """What `dataset.json` says of the logic that made the targets. A user's is stored whole."""
+    rules = {} if LOGICS.get(logic.name) == logic else {"rules": logic.to_json()}
+    return {"logic": logic.name, "keywords": logic.keywords, **rules}
+
+
+def recorded_logic(info: dict[str, Any], language: Language) -> Logic:
+    """Without a record, the paper's logic for the language."""
+    try:
+        if "rules" in info:
+            return Logic.from_json(info["rules"])
+        return LOGICS.get(info.get("logic", ""), EL if language is Language.EL else RDFS)
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError(f"the dataset's record of its logic is damaged ({error!r})") from None
 
 
 def language_in(examples: Sequence[Example]) -> Language:

@@ -2,7 +2,7 @@
 
 import random
 
-from deixis.datasets.examples import Dataset, Example, split
+from deixis.datasets.examples import Dataset, Example, logic_record, split
 from deixis.engine.reasoner import RuleReasoner
 from deixis.logic.rules import Logic, is_variable
 from deixis.logic.statements import FORMS, PREDICATE, Language, Sort, Statement, axiom, is_valid_triple
@@ -42,4 +42,4 @@ def random_dataset(logic: Logic, count: int, seed: int) -> Dataset:
         given = [statement for statement in dict.fromkeys(drawn) if not logic.is_seed(statement)]
         target = exact.complete([given])[0] or []
         examples.append(Example(given, [s for s in target if not is_rdf or is_valid_triple(s)]))
-    return split(examples, seed, {"source": "random", "logic": logic.name, "keywords": logic.keywords})
+    return split(examples, seed, {"source": "random", **logic_record(logic)})

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from deixis.datasets.descriptions import Descriptions, Schema, Targets, in_order, split_schema
-from deixis.datasets.examples import Dataset, Example, split
+from deixis.datasets.examples import Dataset, Example, logic_record, split
 from deixis.datasets.renaming import keyword_test, shape
 from deixis.engine.reasoner import RuleReasoner
 from deixis.errors import InputError, UsageError
@@ -64,7 +64,7 @@ def described_dataset(data: Graph, ontology: Graph, logic: Logic, recipe: Recipe
         return Example(shown + context, [triple for triple in targets(description) if triple not in given])
 
     is_keyword = keyword_test(logic.keywords)
-    info = {**source, "logic": logic.name, "keywords": logic.keywords, "descriptions": True, **asdict(recipe)}
+    info = {**source, **logic_record(logic), "descriptions": True, **asdict(recipe)}
     with memory.without_collection():
         examples = [example(*pair) for pair in progress.track(descriptions, "describing", len(descriptions))]
         by_shape = (lambda example: shape(example.input, is_keyword)) if recipe.split == "shape" else None

@@ -15,7 +15,7 @@ from typing import Any
 import torch
 
 from deixis.datasets.el import el_dataset
-from deixis.datasets.examples import Dataset, Example, split
+from deixis.datasets.examples import Dataset, Example, recorded_logic, split
 from deixis.datasets.lubm import lubm_dataset
 from deixis.datasets.renaming import keyword_test, shape
 from deixis.errors import UsageError
@@ -23,7 +23,6 @@ from deixis.evaluation.evaluate import AsTargets, evaluate_on
 from deixis.experiments import probes
 from deixis.experiments.grid import DATASETS, DBPEDIA, FIXED_NAMES, NOISY, PRESETS, UNTRAINED, Cell, Preset, is_el
 from deixis.experiments.report import write_report
-from deixis.logic.builtin import EL, LOGICS, RDFS
 from deixis.logic.reasoner import Reasoner
 from deixis.models.pointer import PointerNetwork
 from deixis.models.registry import architecture, best_device, load_one_shot
@@ -73,7 +72,7 @@ class _Run:
         result: dict[str, Any] = {"name": cell.name, **cell._asdict(), "model": cell.label, "data": dataset.info}
         reasoner: Reasoner
         if cell.model in UNTRAINED:
-            logic = EL if is_el(cell.dataset) else LOGICS.get(dataset.info.get("logic", ""), RDFS)
+            logic = recorded_logic(dataset.info, dataset.language)
             rules = load_rule_reasoner(EXACT if cell.model == EXACT else None, logic)
             reasoner = AsTargets(rules, bool(dataset.info.get("descriptions")))
         else:

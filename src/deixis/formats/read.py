@@ -22,6 +22,7 @@ BLOCK_BYTES = 4 << 20
 MAX_JSON_DEPTH = 256
 _QUADS_PER_PART = 200_000
 _BYTES_TO_REASON = 110  # for each input triple, on top of what reading it takes
+_HEADROOM = 128 << 20  # polars ends the process when it cannot allocate, so a block must be sure of room
 
 
 def rdf_format(syntax: Syntax) -> ox.RdfFormat:
@@ -72,6 +73,7 @@ def _line_parts(source: Source) -> Iterator[Graph]:
     """The next blocks are read and unpacked while the last are being split."""
 
     def parse(block: bytes) -> tuple[Graph, int]:
+        memory.require(_HEADROOM + 4 * len(block) if len(block) > 1 << 20 else 0, f"reading {source.path}")
         lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         return from_lines(block, rdf_format(source.syntax)), lines
 

@@ -108,6 +108,10 @@ class Ontology:
         """The axioms that follow are from this file."""
         self._documents.append((len(self.axioms), path))
 
+    @property
+    def paths(self) -> list[Path]:
+        return [path for _, path in self._documents]
+
     def place(self, axiom: int) -> str:
         _, path = self._documents[bisect_right(self._documents, axiom, key=lambda document: document[0]) - 1]
         return f"{path}:{self.lines[axiom]}" if self.lines[axiom] else str(path)

@@ -10,6 +10,7 @@ from deixis.errors import LimitError
 
 ADVICE = "If this is RDF, `deixis reason --cluster local -o DIR` works in pieces that do fit."
 _NOT_WORTH_CHECKING = 32 << 20
+_M_ARENA_MAX = -8
 
 
 def available() -> int:
@@ -35,6 +36,18 @@ def require(size: int, purpose: str) -> None:
         raise LimitError(
             f"out of memory: {purpose} needs {size >> 20:,} MB more, and {room >> 20:,} MB are free. {ADVICE}"
         )
+
+
+def spare_address_space() -> None:
+    """Under `ulimit -v`, stop glibc from reserving 64 MB for each thread, which would leave little for the work."""
+    if sys.platform == "linux":
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+            import ctypes
+
+            with suppress(AttributeError):
+                ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 @contextmanager

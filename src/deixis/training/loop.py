@@ -97,7 +97,8 @@ class Trainer:
                 files.write_bytes(self._folder / METRICS, "".join(json.dumps(e) + "\n" for e in standing.log).encode())
                 saved = standing.seconds
         torch.set_flush_denormal(False)
-        self._task.network.load_state_dict(self._best)
+        if self._best:  # a run that resumes with no time left may never have been validated
+            self._task.network.load_state_dict(self._best)
         accelerator.wait_for_everyone()
         return standing
 
