@@ -148,5 +148,5 @@ def test_the_library_prints_nothing(capfd):
 
 def test_saving_over_an_input_is_refused(write):
     path = write("a.owl", "Ontology(SubClassOf(<a:A> <a:B>))")
-    with pytest.raises(deixis.UsageError, match="also an input"):
-        deixis.classify(path).save(path)
+    with pytest.raises(UsageError, match="also an input"):
+        classify(path).save(path)

@@ -26,6 +26,8 @@ def spread(a: int, b: int, c: int, d: int) -> int:
 @inline
 def key_hash(steps: Pointer, step: int, registers: Pointer) -> int:
     key = step + at.KEY
+    if steps[key + 1] == at.ZERO:  # the commonest case: one symbol is its own hash
+        return registers[steps[key]]
     return spread(
         registers[steps[key]], registers[steps[key + 1]], registers[steps[key + 2]], registers[steps[key + 3]]
     )

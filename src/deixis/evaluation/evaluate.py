@@ -73,7 +73,7 @@ class Evaluation:
         with files.writing(Path(path)) as stream:
             for example, prediction in zip(self.examples, self.predictions, strict=True):
                 parts = {"input": example.input, "target": example.target, "prediction": prediction}
-                record = {key: part and [format_statement(s) for s in part] for key, part in parts.items()}
+                record = {k: None if part is None else list(map(format_statement, part)) for k, part in parts.items()}
                 stream.write(json.dumps(record, ensure_ascii=False).encode() + b"\n")
 
 

@@ -49,13 +49,13 @@ class Preset:
     tests: int | None  # test examples scored, at most
     probes: int  # examples in each further test of a claim
     sizes: tuple[int, ...]  # of the EL+ inputs shown to models trained at size 40
-    minutes: dict[str, float]  # for each cell, by model or else by dataset or else under ""
+    minutes: dict[str, float]  # by dataset, or else under "": every model of a dataset has the same time
     settings: dict[str, dict[str, Any]]  # by model; "" is for all, and "sequence" for those that read tokens
     varied: tuple[str, ...] = ()  # the models whose tokenizer and normalisation are varied one at a time
     crossed: bool = False  # vary them together instead, and on every dataset
 
     def budget(self, cell: Cell) -> float:
-        return next(self.minutes[key] for key in (cell.model, cell.dataset, "") if key in self.minutes)
+        return self.minutes.get(cell.dataset, self.minutes[""])
 
     def settings_for(self, cell: Cell) -> dict[str, Any]:
         values = {"seed": cell.seed, **self.settings.get("", {})}
@@ -114,8 +114,7 @@ PRESETS = {
         tests=500,
         probes=100,
         sizes=(20, 30, 40, 50, 120),
-        minutes={"": 0.75, "lubm": 2, "lubm-shape": 1.5, NOISY: 2, "el40": 2, "awards": 0.5}
-        | dict.fromkeys(EMULATORS, 0.4),
+        minutes={"": 0.5, "lubm": 2, "lubm-shape": 1.5, NOISY: 2, "el40": 2},
         settings={
             "": _QUICK_CHECKS,
             "sequence": {"max_target": 1024},
