@@ -18,7 +18,7 @@ from deixis.system import memory, progress
 from deixis.system.files import PathLike
 from deixis.system.threads import map_ahead
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 8 << 20
 MAX_JSON_DEPTH = 256
 _QUADS_PER_PART = 200_000
 _BYTES_TO_REASON = 110  # for each input triple, on top of what reading it takes
