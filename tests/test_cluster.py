@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from dask.sizeof import sizeof
 from distributed import Client, LocalCluster
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 import deixis
 from deixis.cluster.broadcast import broadcast_predicates
 from deixis.cluster.run import run
+from deixis.cluster.tasks import deal
 from deixis.datasets.lubm import ONTOLOGY, university_graph
 from deixis.engine.reasoner import RuleReasoner
 from deixis.formats.write import save_graph
@@ -41,6 +43,11 @@ def single_process(*paths, **options):
 
 def test_for_rdfs_the_schema_is_broadcast():
     assert broadcast_predicates(RDFS_FULL.rules) == {DOMAIN, RANGE, SUBCLASS, SUBPROPERTY}
+
+
+def test_dask_sees_how_large_the_pieces_are():
+    graph = university_graph(departments=1)
+    assert sizeof(deal(graph, 0, 3)) > graph.rows.nbytes + graph.terms.column.estimated_size()
 
 
 IRI = st.sampled_from(["<a:a>", "<a:b>", "<a:c>", TYPE, DOMAIN, RANGE, SUBCLASS, SUBPROPERTY, term("rdf:_2")])

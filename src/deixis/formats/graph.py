@@ -74,6 +74,10 @@ class Graph:
         prefixes = {name: iri for graph in reversed(graphs) for name, iri in graph.prefixes.items()}
         return cls(rows, Terms(column.gather(places)), prefixes)
 
+    def __sizeof__(self) -> int:
+        """Dask goes by this to decide what to spill to disk."""
+        return self.rows.nbytes + int(self.terms.column.estimated_size()) + 16 * len(self.terms)
+
     @property
     def kb(self) -> KnowledgeBase:
         return KnowledgeBase(self.rows, self.terms)
