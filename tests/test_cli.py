@@ -147,7 +147,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_compiling_is_announced_and_paid_once_and_a_damaged_cache_is_mended(examples, tmp_path):
-    announcement = "compiling the engine for this machine, once"
+    announcement = "compiling deixis.engine.kernel for this machine, once"
 
     def run():
         return imported_by("reason", examples / "zoo.ttl", DEIXIS_CACHE=str(tmp_path))

@@ -33,7 +33,7 @@ def cache_folder() -> Path:
 
 
 def _compile(module: str, machine: Any) -> bytes:
-    progress.report("compiling the engine for this machine, once", announce=True)
+    progress.report(f"compiling {module} for this machine, once", announce=True)
     kernel = importlib.import_module(module).kernel
     code = llvm.parse_assembly(kernel.inspect_llvm())
     code.get_function(kernel.native_name).name = _ENTRY
