@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import deixis
 from deixis.datasets.el import structured_part
-from deixis.datasets.examples import Dataset, Example
+from deixis.datasets.examples import Dataset, Example, split
 from deixis.datasets.lubm import university_graph
 from deixis.datasets.renaming import Normalization, Renamer, keyword_test, rename, shape, with_unseen_names
 from deixis.datasets.tokenizers import SubwordTokenizer, WhitespaceTokenizer
@@ -104,8 +104,18 @@ def test_the_split_by_shape_shares_no_input_up_to_renaming():
 
     by_shape = deixis.lubm_dataset(departments=1, split="shape")
     assert not shared(by_shape)
+    assert len({shape(example.input, keyword_test()) for example in by_shape.test}) > 15
     assert shared(deixis.lubm_dataset(departments=1))
     assert len(by_shape.test) / len(everything(by_shape)) == pytest.approx(0.1, abs=0.03)
+
+
+@given(st.lists(st.integers(1, 300), min_size=3, max_size=8))
+def test_groups_stay_whole_and_no_split_is_empty(sizes):
+    examples = [Example([], [group]) for group, size in enumerate(sizes) for _ in range(size)]
+    dataset = split(examples, 0, {}, lambda example: example.target[0])
+    groups = [{example.target[0] for example in part} for part in (dataset.train, dataset.valid, dataset.test)]
+    assert all(groups)
+    assert (sum(map(len, groups)), len(everything(dataset))) == (len(sizes), len(examples))
 
 
 def test_noise_corrupts_inputs_and_keeps_the_clean_targets():

@@ -92,7 +92,13 @@ def split(
         raise UsageError(f"found {len(groups)} {'shapes of input' if group else 'examples'}, too few for three splits")
     rng = random.Random(seed)
     parts: list[list[Example]] = [[], [], []]
-    for members in sorted(rng.sample(list(groups.values()), len(groups)), key=len, reverse=True):
+    pending = rng.sample(list(groups.values()), len(groups))
+    # One large group could fill the test split, whose score would then be that of a single input.
+    for members in sorted(pending, key=len, reverse=True)[:-2]:
+        if len(members) > max(1, len(examples) / 100) and len(parts[0]) < 0.7 * len(examples):
+            parts[0].extend(members)
+            members.clear()
+    for members in filter(None, pending):
         min(zip(parts, (8, 1, 1), strict=True), key=lambda pair: len(pair[0]) / pair[1])[0].extend(members)
     train, valid, test = (rng.sample(part, len(part)) for part in parts)
     return Dataset(train, valid, test, {**info, "seed": seed})
