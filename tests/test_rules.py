@@ -52,7 +52,7 @@ def test_a_dataset_remembers_a_users_logic(examples, tmp_path):
 
 
 def test_n3_features(write):
-    text = """\ufeff@prefix : <a:> .\r\n:fact :p 01 .\r\n{ ?x :r ?x . ?x :s 1 } <= { ?x :p 01 ; :q [] } ."""
+    text = """\ufeff@prefix : <a:> .\r\n:fact :p 01 .\r{ ?x :r ?x . ?x :s 1 } <= { ?x :p 01 ; :q [] } ."""
     found = deixis.reason(write("a.nt", "<a:fact> <a:q> <a:y> .\n"), rules=write("RULES.N3", text))
     assert sorted(predicate for _, predicate, _ in found) == ["<a:p>", "<a:r>", "<a:s>"]
 

@@ -60,7 +60,7 @@ def load_logic(name: files.PathLike | Logic) -> Logic:
 
 class _N3File:
     def __init__(self, path: Path) -> None:
-        self._path, self._text = path, files.read_text(path)
+        self._path, self._text = path, re.sub(r"\r\n?", "\n", files.read_text(path))
 
     def logic(self) -> Logic:
         rules: list[Rule] = []
