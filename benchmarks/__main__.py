@@ -55,15 +55,15 @@ def compare(name, files, command, peers, scratch, repeats):
     expected, agreed = read(outputs[ours[next(iter(peers))]]), True
     for kind, names in peers.items():
         for peer in (peer for peer in names if peer in commands):
-            if peer == "sparq":  # it gives counts, and does not add the closure of the class hierarchy itself
-                counts = Counter(p for s, p, o in expected if s != o and not p.endswith("#subClassOf"))
+            if peer == "sparq":  # it gives counts by predicate
+                counts = Counter(p for s, p, o in expected if s != o)
                 same = json.loads(outputs[peer].read_text()) == counts
             else:
                 same = bool(expected) and read(outputs[peer]) == expected
             agreed &= same
             own, other = (median(system, "seconds" if kind == WHOLE else "reasoning") for system in (ours[kind], peer))
             memory = " / ".join(f"{median(system, 'megabytes'):,.0f}" for system in (ours[kind], peer)) + " MB"
-            answers = "DIFFER" if not same else "same counts, but no rdfs11" if peer == "sparq" else "same"
+            answers = "DIFFER" if not same else "same counts" if peer == "sparq" else "same"
             print_row(name, kind, f"{own:.2f} s", peer, f"{other:.2f} s", f"{other / own:.1f}×", memory, answers)
     return agreed
 

@@ -45,6 +45,7 @@ def cell(model, score, stopped="solved"):
 
 
 def test_verdicts():
+    assert judge_claims([cell("pointer", 0.89)])[0].verdict == "too close to call"
     cells = [
         cell("pointer", 0.85),
         cell("transformer", 0.2, "out of time"),
@@ -55,5 +56,5 @@ def test_verdicts():
         "did not hold",
         "no verdict: transformer not converged",
         "held",
-        "no clear difference",
+        "too close to call",
     ]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from deixis.experiments.grid import DBPEDIA, EMULATORS
 
 Result = dict[str, Any]
-HELD, FAILED, TIED, NO_VERDICT = "held", "did not hold", "no clear difference", "no verdict"
+HELD, FAILED, TIED, NO_VERDICT = "held", "did not hold", "too close to call", "no verdict"
 _HIGH = 0.9
 
 
@@ -35,6 +35,11 @@ def _against(first: Result, second: Result) -> str:
     return HELD if low > other_high else FAILED if high < other_low else TIED
 
 
+def _is_high(score: Result) -> str:
+    low, high = score["exact_match_interval"]
+    return HELD if low >= _HIGH else FAILED if high < _HIGH else TIED
+
+
 def judge_claims(cells: list[Result]) -> list[Verdict]:
     by_key = {(c["dataset"], c["model"], c["tokenizer"], c["normalize"], c["seed"]): c for c in cells}
     several_seeds = len({cell["seed"] for cell in cells}) > 1
@@ -54,11 +59,11 @@ def _claims_about(pointer: Result, rivals: dict[str, Result], setting: str) -> I
     if pointer["normalize"] == "none" and "unseen names" in probes:
         before, after = probes["as they are"], probes["unseen names"]
         evidence = f"{before['exact_match']:.1%} as trained, {after['exact_match']:.1%} in unseen names"
-        verdict = FAILED if _against(before, after) == HELD or before["exact_match"] < _HIGH else HELD
+        verdict = FAILED if _against(before, after) == HELD else _is_high(after)
         yield _judge("5. Without normalisation, a pointer network ignores names", setting, [pointer], evidence, verdict)
     if pointer["normalize"] != "canonical" or pointer["data"].get("noise"):
         return
-    verdict = HELD if test["exact_match"] >= _HIGH else FAILED
+    verdict = _is_high(test)
     yield _judge(
         "1. A pointer network gets 90% of completions right", setting, [pointer], f"{test['exact_match']:.1%}", verdict
     )
@@ -73,7 +78,7 @@ def _claims_about(pointer: Result, rivals: dict[str, Result], setting: str) -> I
     for other in ("lubm", *DBPEDIA):
         if score := probes.get(f"on {other}"):
             evidence = f"{score['exact_match']:.1%} exact, F1 {score['f1']:.2f}"
-            verdict = HELD if score["exact_match"] >= _HIGH else FAILED
+            verdict = _is_high(score)
             yield _judge(
                 "6. With normalisation, it transfers to another graph",
                 f"{setting} → {other}",

@@ -13,7 +13,7 @@ from deixis.logic.statements import Language, Statement
 from deixis.models import settings
 from deixis.system import progress
 
-_DECODING_BATCH, _DECODING_TOKENS = 256, 40_000
+_DECODING_BATCH, _DECODING_TOKENS = 256, 12_000  # a batch's keys should stay in the processor's cache
 
 
 class OneShotModel(nn.Module, ABC):
