@@ -130,8 +130,9 @@ def certify(model: PathLike, logic: PathLike | Logic | None = None) -> Certifica
 
     with folder.checking():
         taught = Logic.from_json(folder.config["logic"])
-    rules, certificate = examine(network, taught, taught if logic is None else load_logic(logic))
-    if (logic is None or load_logic(logic) == taught) and not folder.is_shipped:
+    against = taught if logic is None else load_logic(logic)
+    rules, certificate = examine(network, taught, against)
+    if against == taught and not folder.is_shipped:
         record = to_json(read_out_record(folder.weights(), folder.config, rules, bool(certificate)))
         if not (path := folder.path / READ_OUT).is_file() or path.read_bytes() != record:
             files.write_bytes(path, record)

@@ -73,10 +73,10 @@ def run(
     given, new = (sum(counts[side] for part in finished for counts in part) for side in (0, 1))
     for partial in folder.glob(".part-*.partial"):  # left by a worker that was killed
         partial.unlink()
-    record = {"given": given, "new": new, "parts": sorted(path.name for path in folder.glob("part-*.nt"))}
-    if len(record["parts"]) != sum(map(len, finished)):  # type: ignore[arg-type]
+    names = sorted(path.name for path in folder.glob("part-*.nt"))
+    if len(names) != sum(map(len, finished)):
         raise UsageError(f"the workers' parts are not all in {folder}. It must be a folder that every machine shares.")
-    files.write_bytes(folder / COMPLETE, json.dumps(record).encode())
+    files.write_bytes(folder / COMPLETE, json.dumps({"given": given, "new": new, "parts": names}).encode())
     return ClusterRun(folder, given, new, len(parts), passes)
 
 

@@ -31,6 +31,10 @@ def rename(statements: Iterable[Statement], renaming: Mapping[str, str]) -> list
     return [tuple(map(renaming.get, statement, statement)) for statement in statements]
 
 
+def inverse(renaming: Mapping[str, str]) -> dict[str, str]:
+    return {new: old for old, new in renaming.items()}
+
+
 def renamed(example: Example, renaming: Mapping[str, str]) -> Example:
     names = tuple(renaming.get(name, name) for name in example.random_names)
     return Example(rename(example.input, renaming), rename(example.target, renaming), names)

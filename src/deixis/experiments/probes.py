@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from deixis.datasets.examples import Example, language_in
-from deixis.datasets.renaming import keyword_test, shuffled, with_unseen_names
+from deixis.datasets.renaming import inverse, keyword_test, shuffled, with_unseen_names
 from deixis.engine.reasoner import RuleReasoner
 from deixis.evaluation.evaluate import Evaluation, evaluate_on
 from deixis.evaluation.metrics import Overlap, wilson
@@ -85,7 +85,7 @@ def pointer_picture(model: PointerNetwork, examples: Sequence[Example]) -> dict[
     item, _ = max(fitting, key=lambda pair: len(pair[1].target))
     written = model.generate(model.collate([item]))[0][:_PICTURE_TOKENS]
     item = item._replace(target=[*written, *item.target])
-    original = {new: old for old, new in item.renaming.items()}
+    original = inverse(item.renaming)
 
     def labels(ids: Sequence[int]) -> list[str]:
         names = (shorten(original.get(token, token), {}) for token in model.spell(ids, item))

@@ -9,7 +9,7 @@ import numpy as np
 from torch import Tensor
 
 from deixis.datasets.examples import Dataset, Example
-from deixis.datasets.renaming import Normalization, Renamer, rename, renamed
+from deixis.datasets.renaming import Normalization, Renamer, inverse, rename, renamed
 from deixis.errors import UsageError
 from deixis.logic.statements import Statement
 from deixis.models.base import OneShotModel
@@ -62,7 +62,7 @@ class _Control(OneShotModel):
         for given in items:
             renaming = self._renamer(given)
             target = [self._statements[n] for n in self.codec["pairs"][self.choose(rename(given, renaming))][1]]
-            predictions.append(rename(target, {new: old for old, new in renaming.items()}))
+            predictions.append(rename(target, inverse(renaming)))
         return predictions
 
 

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from deixis.datasets.examples import Dataset, Example
-from deixis.datasets.renaming import Normalization, Renamer, rename
+from deixis.datasets.renaming import Normalization, Renamer, inverse, rename
 from deixis.engine.reasoner import RuleReasoner
 from deixis.logic.builtin import EL
 from deixis.logic.knowledge import KnowledgeBase, decode
@@ -138,7 +138,7 @@ class Flat(OneShotModel):
         predictions = []
         for item, rows in zip(items, nearest, strict=True):
             axioms = [found for row in rows[rows.any(1)].tolist() if (found := self._axiom(row))]
-            predictions.append(rename(dict.fromkeys(axioms), {new: old for old, new in item.renaming.items()}))
+            predictions.append(rename(dict.fromkeys(axioms), inverse(item.renaming)))
         return predictions
 
     def _numbers(self, axioms: Sequence[Statement], room: int) -> np.ndarray:

@@ -16,7 +16,7 @@ from deixis.models.sequence import PAD, START, Batch, SequenceModel, State
 
 class Attention(StrEnum):
     DOT = "dot"
-    ADDITIVE = "additive"  # the original, at about ten times the cost
+    ADDITIVE = "additive"  # the original, and much slower
 
 
 @dataclass(frozen=True)

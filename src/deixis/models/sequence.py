@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from deixis.datasets.examples import Dataset, Example
-from deixis.datasets.renaming import Normalization, Renamer, by_first_occurrence, rename, renamed
+from deixis.datasets.renaming import Normalization, Renamer, by_first_occurrence, inverse, rename, renamed
 from deixis.datasets.tokenizers import TRIPLE_MARK, SubwordTokenizer, WhitespaceTokenizer
 from deixis.logic.statements import FORMS, Language, Statement
 from deixis.models.base import OneShotModel
@@ -34,7 +34,7 @@ class SequenceSettings(Settings):
     tokenizer: Tokenizer = Tokenizer.WHITESPACE
     normalize: Normalization = Normalization.CANONICAL
     vocabulary: int = 8000  # at most; the rarest tokens become unknown
-    split_at_punctuation: bool = False  # the paper's subwords, which make inputs ten times as long
+    split_at_punctuation: bool = False  # the paper's subwords, which make inputs much longer
     max_input: int = 4096  # in tokens
     max_target: int = 2048
 
@@ -151,8 +151,7 @@ class SequenceModel(OneShotModel):
 
     def statements(self, ids: Sequence[int], item: Item) -> list[Statement]:
         """In the user's own names."""
-        original = {new: old for old, new in item.renaming.items()}
-        return rename(self.tokenizer.statements(self.spell(ids, item)), original)
+        return rename(self.tokenizer.statements(self.spell(ids, item)), inverse(item.renaming))
 
     def decoding_limit(self, batch: Batch) -> int:
         return min(self.settings.max_target, 2 * max(self.codec["longest_target"], batch.source.shape[1]))
