@@ -130,12 +130,13 @@ def test_the_premises_of_a_round_come_from_earlier_rounds():
 
 
 def test_rdfs_hierarchies_are_made_linear():
-    names = {RDFS.rules[rule].name: RDFS.rules[source].name for (rule, _), source in needless_edges(RDFS.rules).items()}
+    names = {RDFS.rules[rule].name: RDFS.rules[s].name for (rule, _), (s, _) in needless_edges(RDFS.rules).items()}
     assert names == {"rdfs5": "rdfs5", "rdfs7": "rdfs5", "rdfs9": "rdfs11", "rdfs11": "rdfs11"}
 
 
 def test_symmetry_ignores_what_transitivity_derived():
-    names = {RDFS_PLUS.rules[r].name: RDFS_PLUS.rules[s].name for (r, _), s in needless_edges(RDFS_PLUS.rules).items()}
+    rules = RDFS_PLUS.rules
+    names = {rules[rule].name: rules[skip.source].name for (rule, _), skip in needless_edges(rules).items()}
     assert names["prp-symp"] == "prp-trp"
     kinds = [("p", TYPE, term(f"owl:{kind}Property")) for kind in ("Symmetric", "Transitive")]
     assert len(run(RDFS_PLUS.rules, [*kinds, *((f"{n}", "p", f"{n + 1}") for n in range(49))])[1]) == 2 + 50 * 50

@@ -37,7 +37,7 @@ RULES = [
 
 def test_the_existential_rules_ignore_inherited_links():
     skips = needless_premises(EL.rules).items() - needless_edges(EL.rules).items()
-    names = {(EL.rules[rule].name, premise, EL.rules[source].name) for (rule, premise), source in skips}
+    names = {(EL.rules[rule].name, premise, EL.rules[skip.source].name) for (rule, premise), skip in skips}
     assert names == {(name, 0, "exists-right") for name in ("exists-left", "subrole", "chain")}
 
 

@@ -73,6 +73,8 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     gc.set_threshold(100_000)  # the default rescans every module while the libraries are being imported
+    if sys.argv[1:2] == ["classify"]:
+        gc.disable()  # nearly all that it makes lives to the end
     is_plain = sys.argv[1:2] in (["reason"], ["classify"]) and "--cluster" not in " ".join(sys.argv)
     if is_plain:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that only spin

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deixis.engine import layout as at
+from deixis.engine.shortcuts import Skip
 from deixis.logic.rules import HIDDEN, is_variable
 from deixis.logic.statements import PREDICATE, Statement
 
@@ -34,7 +35,7 @@ class Entry:
     kind: int
     step: int
     frame: int
-    skip: int
+    skip: Skip
     pattern: Pattern
     needs: Sequence[int] = (0,) * at.WIDTH
     premise: int = 0
@@ -84,7 +85,7 @@ class Agenda(NamedTuple):
         """The scouts, which look for a family's members, are numbered from 1. They come last, and are in no list."""
         places, _ = _places(listed)
         entries = np.array(
-            [(e.step, e.frame, e.skip, e.scout, e.slot, *e.needs) for e in (*listed, *scouts)], np.int32
+            [(e.step, e.frame, *e.skip, e.scout, e.slot, *e.needs) for e in (*listed, *scouts)], np.int32
         ).reshape(-1, at.ENTRY)
         numbers = np.array([column * slots + slot for column, slot in places], np.intp)
         starts = np.bincount(numbers + 1, minlength=2 * at.TRIGGERS * slots + 1).cumsum()

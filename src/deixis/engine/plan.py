@@ -6,6 +6,7 @@ import numpy as np
 
 from deixis.engine import layout as at
 from deixis.engine.agenda import Agenda, Entry, Pattern, families
+from deixis.engine.shortcuts import Skip
 from deixis.engine.steps import Atom, Shape, Steps, steps_for
 from deixis.errors import LimitError, UsageError
 from deixis.logic.rules import FALSE, HIDDEN, MAX_PREMISES, Rule, is_variable
@@ -13,22 +14,23 @@ from deixis.logic.statements import PREDICATE, Statement
 from deixis.system import memory
 
 _FEW_INDEXES = 16
+_NO_SKIP = Skip(at.NO_RULE)
 
 
 class Plan:
-    """`skips` maps (rule, premise) to a rule whose conclusions it ignores. The kernel numbers the rules from 1."""
+    """`skips` maps (rule, premise) to what it ignores. The kernel numbers the rules from 1."""
 
     @memory.without_collection()
-    def __init__(self, rules: Sequence[Rule], mode: int, skips: Mapping[tuple[int, int], int]) -> None:
+    def __init__(self, rules: Sequence[Rule], mode: int, skips: Mapping[tuple[int, int], Skip]) -> None:
         self.mode = mode
         self.depth = max((len(rule.body) for rule in rules), default=0) + 1
-        self._skips = {place: source + 1 for place, source in skips.items()}
+        self._skips = {place: Skip(source + 1, loop) for place, (source, loop) in skips.items()}
         self._slots: dict[str, int] = {}  # the constants, numbered from 1
         self._starts: dict[Steps, int] = {}
         self._length = 0
         self._frames: list[int] = []
         self._constant_registers: list[int] = []
-        self._indexes: dict[tuple[Pattern, tuple[int, ...], int], int] = {}
+        self._indexes: dict[tuple[Pattern, tuple[int, ...], Skip], int] = {}
         self._filings: list[Entry] = []
 
         triggers = [entry for number, rule in enumerate(rules) for entry in self._add(number, rule)]
@@ -75,7 +77,7 @@ class Plan:
         self._frames += [0] * at.FIRST_NAME + [slots.get(name, 0) for name in names]
         self._frames[frame + at.ONE], self._frames[frame + at.RULE] = 1, number + 1
         self._constant_registers += [frame + register[name] for name in slots]
-        skips = [self._skips.get((number, premise), at.NO_RULE) for premise in range(len(premises))]
+        skips = [self._skips.get((number, premise), _NO_SKIP) for premise in range(len(premises))]
         for (premise, key), step in steps.filings.items():
             index = self._indexes.setdefault((patterns[premise], key, skips[premise]), len(self._indexes))
             if index == len(self._filings):

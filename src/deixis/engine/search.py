@@ -42,7 +42,7 @@ class Search:
         self.constants = np.array(ids, np.int32)
         self._slots = np.zeros(max(ids, default=0) + 1, np.int32)
         self._slots.put(self.constants, plan.slots)
-        self._filed = plan.filed.copy()
+        self._filed = plan.filed.repeat(at.SHARDS)
         capacity, indexes = len(facts.rows), len(plan.filed)
         direct = min(len(symbols), 2 * capacity // indexes)
         self._keys = np.zeros(min(power_of_two(len(symbols)), 4 * capacity), np.int32)
@@ -91,13 +91,18 @@ class Search:
             yield buffer[: cursor[at.FOUND]].reshape(-1, cursor[at.RECORD])
 
     def _share(self, lanes: list[_Lane]) -> None:
-        """Join the waiting facts in several lanes at once, and merge their buffers in order."""
+        """Join the waiting facts in several lanes at once, and merge their buffers in order.
+
+        A merge only adds facts that no join looks at yet, so it need not wait for the later lanes. All else must.
+        """
         with ThreadPoolExecutor(count) if (count := threads.count()) > 1 else nullcontext() as pool:
-            # On one thread sifting gains nothing, but once facts can retire it has a say in the order of the rows.
-            task = at.JOIN_AND_SIFT if pool or self._facts.has_equality else at.JOIN
+            # Sifting pays if the merge cannot keep up. Once facts can retire, it has a say in the order of the rows.
+            task = at.JOIN_AND_SIFT if count > 2 or self._facts.has_equality else at.JOIN
             while busy := self._deal(lanes):
                 while busy:
-                    list((pool.map if pool else map)(partial(self._call, task), busy))
+                    joins, can_merge = (pool.map if pool else map)(partial(self._call, task), busy), True
+                    for lane, _ in zip(busy, joins, strict=True):
+                        can_merge = can_merge and self._call(at.MERGE, lane) == at.FINISHED
                     for lane in busy:
                         self._perform(at.SETTLE, lane)
                     busy = [lane for lane in busy if lane.busy]

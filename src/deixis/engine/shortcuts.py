@@ -3,7 +3,7 @@
 A rule that carries a statement along an edge, `Q(u), T(u, v) ⟹ Q(v)`, need not use an edge that T's own
 transitivity derived: it arrives at the same place along the two edges that gave that one. Transitivity is such a
 rule itself. This takes a chain of n classes from n³ joins to n². Nor need T's symmetry use such an edge: the way
-back is there once the two edges have been turned round.
+back is there once the two edges have been turned round. And no such rule needs an edge from a symbol to itself.
 
 Likewise a rule `Q(v), … ⟹ H(v)` need not use a `Q(v)` that was carried from `Q(u)`, if H is carried along the same
 edges: it concludes `H(u)`, and `H(v)` follows.
@@ -17,6 +17,13 @@ from deixis.logic.rules import HIDDEN, Rule, is_variable
 from deixis.logic.statements import PREDICATE, Statement
 
 _MOST_CARRIERS_TRIED = 8  # for one cargo; to miss a shortcut is safe
+
+
+class Skip(NamedTuple):
+    """What a premise can ignore: the conclusions of a rule, and facts that repeat their first symbol in a column."""
+
+    source: int
+    loop: int = 0  # 0: there is no such column
 
 
 class _Carry(NamedTuple):
@@ -47,6 +54,11 @@ def _relation(rule: Rule, carry: _Carry) -> Statement:
     return _replace(_replace(rule.premises[carry.edge], carry.start, "?"), carry.end, "?")
 
 
+def _edge_skip(rule: Rule, carry: _Carry, source: int) -> Skip:
+    first, last = sorted(map(rule.premises[carry.edge].index, (carry.start, carry.end)))
+    return Skip(source, 0 if first else last)
+
+
 def _is_transitivity(rule: Rule, carry: _Carry) -> bool:
     edge, cargo = rule.premises[carry.edge], rule.premises[carry.cargo]
     origin = cargo[edge.index(carry.start)]
@@ -70,9 +82,9 @@ def _symmetries(rule: Rule) -> Iterator[tuple[int, Statement]]:
                 yield place, _blanked(_replace(_replace(atom, start, "?"), end, "?"))
 
 
-def needless_edges(rules: Sequence[Rule]) -> dict[tuple[int, int], int]:
+def needless_edges(rules: Sequence[Rule]) -> dict[tuple[int, int], Skip]:
     """Map (rule, premise) to the transitivity rule whose conclusions that premise can ignore."""
-    skips: dict[tuple[int, int], int] = {}
+    skips: dict[tuple[int, int], Skip] = {}
     transitive: dict[Statement, int] = {}
     transitive_if: dict[Statement, int] = {}  # these may have conditions, which their conclusions show to hold
     own = {}
@@ -81,7 +93,7 @@ def needless_edges(rules: Sequence[Rule]) -> dict[tuple[int, int], int]:
         if found:
             # Grow a path at its far end, so that one subject's conclusions come together.
             own[number] = carry = min(found, key=lambda c: rule.premises[c.edge].index(c.start))
-            skips[number, carry.edge] = number
+            skips[number, carry.edge] = _edge_skip(rule, carry, number)
             relation = _relation(rule, carry)
             transitive_if[_blanked(relation)] = number
             if all(name == "?" or not is_variable(name) for name in relation):
@@ -90,11 +102,11 @@ def needless_edges(rules: Sequence[Rule]) -> dict[tuple[int, int], int]:
         if number not in own:
             for carry in _carries(rule):
                 if (source := transitive.get(_relation(rule, carry))) is not None:
-                    skips[number, carry.edge] = source
+                    skips[number, carry.edge] = _edge_skip(rule, carry, source)
                     break
             for place, relation in _symmetries(rule):
                 if relation in transitive_if:
-                    skips[number, place] = transitive_if[relation]
+                    skips[number, place] = Skip(transitive_if[relation])
                     break
     return skips
 
@@ -152,8 +164,8 @@ def _inherited(rule: Rule, carriers: _Carriers, barred: Container[int]) -> Itera
                 yield place, before.number
 
 
-def needless_premises(rules: Sequence[Rule]) -> dict[tuple[int, int], int]:
-    """Map (rule, premise) to a rule whose conclusions that premise can ignore."""
+def needless_premises(rules: Sequence[Rule]) -> dict[tuple[int, int], Skip]:
+    """Map (rule, premise) to what that premise can ignore."""
     skips = needless_edges(rules)
     linear = {number for number, _ in skips}
     carriers, barred = _Carriers(rules), set()
@@ -161,7 +173,8 @@ def needless_premises(rules: Sequence[Rule]) -> dict[tuple[int, int], int]:
         barred.add(number)
         if number not in linear and (found := next(_inherited(rule, carriers, barred), None)):
             place, source = found
-            skips[number, place] = source  # and it stays barred, or two rules could each leave the work to the other
+            # It stays barred, or two rules could each leave the work to the other.
+            skips[number, place] = Skip(source)
         else:
             barred.remove(number)
     return skips

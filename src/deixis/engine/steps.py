@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deixis.engine import layout as at
+from deixis.logic.statements import PREDICATE
 
 Atom = tuple[int, ...]  # a register for each column
 _MOST_IN_ANY_ORDER = 8  # a longer body has one order for each trigger: all orders would be too many steps
@@ -104,7 +105,7 @@ class Steps:
             key = tuple(column for column, register in enumerate(atom) if bound >> register & 1)
             unused = at.FIRST_NAME + len(self._shape.variables) + len(self._index_registers)
             step[at.INDEX] = self._index_registers.setdefault(Lookup(premise, key), unused)
-            _put(step, at.KEY, [atom[column] for column in key])
+            _put_key(step, key, atom)
         return place
 
     def _add_filing(self, lookup: Lookup) -> int:
@@ -113,7 +114,7 @@ class Steps:
         scratch = range(at.SCRATCH, at.SCRATCH + at.WIDTH)
         _put(step, at.WRITE, scratch)
         _put(step, at.EXPECT, [scratch[column] if self._variables >> r & 1 else r for column, r in enumerate(atom)])
-        _put(step, at.KEY, [scratch[column] for column in lookup.key])
+        _put_key(step, lookup.key, scratch)
         step[at.INDEX] = self._index_registers[lookup]
         self._rows.append(step)
         return (len(self._rows) - 1) * at.STEP
@@ -122,6 +123,12 @@ class Steps:
 def _put(step: list[int], field: int, registers: Sequence[int]) -> None:
     """The field's other places stay ZERO."""
     step[field : field + len(registers)] = registers
+
+
+def _put_key(step: list[int], key: tuple[int, ...], registers: Sequence[int]) -> None:
+    """`registers` has one for each column. An index on one column is so quick to fill that it needs no shards."""
+    _put(step, at.KEY, [registers[column] for column in key])
+    step[at.SHARD] = registers[PREDICATE] if PREDICATE in key and len(key) > 1 else at.ZERO
 
 
 steps_for = lru_cache(maxsize=4096)(Steps)

@@ -9,12 +9,14 @@ from deixis.engine.kernel.tables import (
     bit_of,
     compiled,
     gather,
+    ignores,
     inline,
     keys_of,
     listed,
     matches,
     mix,
     part,
+    shard_of,
 )
 from deixis.logic.statements import PREDICATE
 
@@ -27,12 +29,12 @@ def tag_of(step: Pointer, frame: Pointer) -> int:
 
 
 @inline
-def hashed_group(t: Tables, index: int, tag: int) -> Pointer:
+def hashed_group(t: Tables, shard: int, tag: int) -> Pointer:
     """The group, or the empty place where it belongs."""
     mask = t.state[at.GROUP_CAPACITY] - 1
     place = tag & mask
     group = part(t.groups, at.GROUP * place)
-    while group[at.FIRST] and (group[at.TAG] != tag or group[at.OWNER] != index):
+    while group[at.FIRST] and (group[at.TAG] != tag or group[at.OWNER] != shard):
         place = (place + (0x9E3779B9 * mask >> 32 | 1)) & mask  # far enough to leave a run of neighbours
         group = part(t.groups, at.GROUP * place)
     return group
@@ -48,7 +50,7 @@ def group_of(t: Tables, step: Pointer, frame: Pointer) -> Pointer:
     index = frame[step[at.INDEX]]
     if is_direct(t, step, frame):
         return part(t.direct, at.DIRECT_GROUP * (index * t.state[at.DIRECT] + frame[step[at.KEY]]))
-    return hashed_group(t, index, tag_of(step, frame))
+    return hashed_group(t, shard_of(step, frame), tag_of(step, frame))
 
 
 @inline
@@ -77,8 +79,7 @@ def put(t: Tables, index: int, fact: int) -> int:
     """Append the fact to its group in the index, if it belongs there and is not there yet."""
     entry, state = part(t.entries, at.ENTRY * index), t.state
     step, frame = part(t.steps, entry[at.FIRST_STEP]), part(t.registers, entry[at.FRAME])
-    skipped = t.origins[fact] - state[at.RULES_BEFORE] == entry[at.SKIP]
-    if skipped or not matches(step, frame, part(t.rows, at.WIDTH * fact), state[at.COMPARED]):
+    if ignores(t, entry, fact) or not matches(step, frame, part(t.rows, at.WIDTH * fact), state[at.COMPARED]):
         return at.FINISHED
     link = state[at.LINKS] + 1
     if link == state[at.LINK_CAPACITY]:
@@ -91,7 +92,7 @@ def put(t: Tables, index: int, fact: int) -> int:
             if 2 * state[at.GROUPS] >= state[at.GROUP_CAPACITY]:
                 return at.GROUPS_FULL
             state[at.GROUPS] += 1
-            group[at.TAG], group[at.OWNER] = tag_of(step, frame), index
+            group[at.TAG], group[at.OWNER] = tag_of(step, frame), shard_of(step, frame)
         group[at.FIRST] = link
     elif fact == state[at.FILED] and t.links[2 * group[at.LAST]] == fact:  # before a pause for room
         return at.FINISHED
@@ -106,18 +107,20 @@ def put(t: Tables, index: int, fact: int) -> int:
 
 
 @compiled
-def fill(t: Tables, index: int, end: int) -> int:
-    """Bring an index that is filled on demand up to `end`."""
-    entry = part(t.entries, at.ENTRY * index)
-    register = t.steps[entry[at.FIRST_STEP] + at.EXPECT + PREDICATE]
-    predicate = t.registers[entry[at.FRAME] + register]
-    for fact in range(t.filed[index], end):
-        if register < at.FIRST_NAME or t.rows[at.WIDTH * fact + PREDICATE] == predicate:  # a quick first test
-            status = put(t, index, fact)
+def fill(t: Tables, shard: int, end: int) -> int:
+    """Bring a shard of an index that is filled on demand up to `end`."""
+    entry = part(t.entries, at.ENTRY * (shard // at.SHARDS))
+    step = part(t.steps, entry[at.FIRST_STEP])
+    predicate, compared = shard, at.SHARDS - 1 if step[at.SHARD] != at.ZERO else 0
+    if step[at.EXPECT + PREDICATE] >= at.FIRST_NAME:
+        predicate, compared = t.registers[entry[at.FRAME] + step[at.EXPECT + PREDICATE]], ~0
+    for fact in range(t.filed[shard], end):
+        if (t.rows[at.WIDTH * fact + PREDICATE] ^ predicate) & compared == 0:
+            status = put(t, shard // at.SHARDS, fact)
             if status:
-                t.filed[index] = fact
+                t.filed[shard] = fact
                 return status
-    t.filed[index], t.lane[at.WANTED] = max(t.filed[index], end), 0
+    t.filed[shard], t.lane[at.WANTED] = max(t.filed[shard], end), 0
     return at.FINISHED
 
 

@@ -3,7 +3,18 @@
 from deixis.engine import layout as at
 from deixis.engine.kernel.file import group_of
 from deixis.engine.kernel.merge import find
-from deixis.engine.kernel.tables import Pointer, Tables, bit_of, gather, inline, keys_of, matches, part, prefetch
+from deixis.engine.kernel.tables import (
+    Pointer,
+    Tables,
+    bit_of,
+    gather,
+    inline,
+    keys_of,
+    matches,
+    part,
+    prefetch,
+    shard_of,
+)
 
 # A step's candidates are a link to the first of a list, ~fact if there is just that one, or 0 if there is none.
 
@@ -35,9 +46,9 @@ def narrowest(t: Tables, first: int, choices: int, frame: Pointer, horizon: int)
     best, best_link, best_size, behind = first, 0, _UNKNOWN, at.NONE
     for choice in range(first, first + at.STEP * choices, at.STEP):
         step = part(t.steps, choice)
-        index = frame[step[at.INDEX]]
-        if t.filed[index] <= horizon:
-            behind = index if behind == at.NONE else behind
+        index, shard = frame[step[at.INDEX]], shard_of(step, frame)
+        if t.filed[shard] <= horizon:
+            behind = shard if behind == at.NONE else behind
             continue
         a, b = keys_of(t, frame[step[at.KEY]]), keys_of(t, frame[step[at.KEY + 1]])
         if step[at.KEY + 1] != at.ZERO and not a[0] & b[0] & bit_of(index):  # far quicker than a look in the hash table

@@ -103,14 +103,14 @@ def merge(t: Tables) -> int:
 
 @compiled
 def sift(t: Tables) -> None:
-    """Drop conclusions that are known, or that came just before. Unlike a merge, all lanes can do it at once."""
+    """Drop conclusions that are filed, or that came just before. Unlike a merge, all lanes can do it at once."""
     recent, kept, end = part(t.buffer, t.lane[at.ROOM]), 0, t.lane[at.FOUND]
     for place in range(0, end, at.CONCLUSION):
         look_ahead(t, t.buffer, place, end, at.CONCLUSION)
         fact = read(part(t.buffer, place), at.WIDTH)
         slot = home(t, fact)[0] & at.RECENT - 1
         repeated = recent[slot] < kept and difference(part(t.buffer, recent[slot]), fact) == 0
-        if not repeated and find(t, fact, ~0) == at.NONE:
+        if not repeated and not 0 <= find(t, fact, ~0) < t.state[at.FILED]:
             for field in range(at.CONCLUSION):
                 t.buffer[kept + field] = t.buffer[place + field]
             recent[slot] = kept

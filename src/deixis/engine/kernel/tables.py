@@ -31,7 +31,7 @@ class Tables(NamedTuple):
     entries: Pointer  # the first ones file in the index of the same number
     agenda: Pointer  # where each list of entries starts, and then the lists
     slots: Pointer  # for each symbol, its number among the rules' constants, or 0
-    filed: Pointer  # for each index, how many facts it has seen
+    filed: Pointer  # for each shard of each index, how many facts it has seen
     keys: Pointer  # for each symbol, the bits of the indexes that have it in a key
     direct: Pointer  # groups, by index and symbol
     groups: Pointer  # groups, by hash
@@ -87,6 +87,19 @@ def root(t: Tables, symbol: int) -> int:
     while t.symbols[at.SYMBOL * symbol + at.PARENT]:
         symbol = t.symbols[at.SYMBOL * symbol + at.PARENT] - 1
     return types.int32(symbol)
+
+
+@inline
+def ignores(t: Tables, entry: Pointer, fact: int) -> bool:
+    row = part(t.rows, at.WIDTH * fact)
+    is_loop = entry[at.LOOP] > 0 and row[0] == row[entry[at.LOOP]]
+    return is_loop or t.origins[fact] - t.state[at.RULES_BEFORE] == entry[at.SKIP]
+
+
+@inline
+def shard_of(step: Pointer, frame: Pointer) -> int:
+    """Shards are numbered through all the indexes."""
+    return at.SHARDS * frame[step[at.INDEX]] + (frame[step[at.SHARD]] & at.SHARDS - 1)
 
 
 @inline

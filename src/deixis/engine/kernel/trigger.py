@@ -8,11 +8,13 @@ from deixis.engine.kernel.tables import (
     Tables,
     bit_of,
     compiled,
+    ignores,
     inline,
     keys_of,
     listed,
     matches,
     part,
+    shard_of,
     slot_of,
 )
 from deixis.logic.statements import PREDICATE
@@ -34,12 +36,14 @@ def horizon_of(t: Tables, step: Pointer, frame: Pointer, fact: int) -> int:
 
 @inline
 def unfilled(t: Tables) -> int:
-    """The bits of the indexes that have not seen all the lane's facts."""
+    """The bits of the indexes that may not have seen all the lane's facts."""
     first, last = listed(t, at.FILINGS, at.ON_DEMAND, 0)
     bits = 0
     for place in range(first, last):
-        if t.filed[t.agenda[place]] < t.lane[at.END]:
-            bits |= bit_of(t.agenda[place])
+        index = t.agenda[place]
+        has_shards = t.steps[t.entries[at.ENTRY * index + at.FIRST_STEP] + at.SHARD] != at.ZERO
+        if has_shards or t.filed[at.SHARDS * index] < t.lane[at.END]:
+            bits |= bit_of(index)
     return bits
 
 
@@ -60,8 +64,8 @@ def next_member(t: Tables, place: int, fact: int) -> int:
     if not matches(step, frame, part(t.rows, at.WIDTH * fact), t.state[at.COMPARED]):
         return end
     horizon, lookup = horizon_of(t, step, frame, fact), part(step, step[at.NEXT])
-    if t.filed[frame[lookup[at.INDEX]]] <= horizon:
-        t.lane[at.WANTED], t.lane[at.HORIZON], t.lane[at.AT_LINK] = frame[lookup[at.INDEX]] + 1, horizon, 0
+    if t.filed[shard_of(lookup, frame)] <= horizon:
+        t.lane[at.WANTED], t.lane[at.HORIZON], t.lane[at.AT_LINK] = shard_of(lookup, frame) + 1, horizon, 0
         return at.NONE
     group = group_of(t, lookup, frame)
     if group[at.SIZE] * group[at.SIZE] > _LINKS_PER_TRY * (end - place):
@@ -80,7 +84,7 @@ def next_member(t: Tables, place: int, fact: int) -> int:
 def try_entry(t: Tables, entry: Pointer, fact: int, resume: bool) -> bool:
     """False if the join has to pause."""
     lane, frame, origin = t.lane, part(t.registers, entry[at.FRAME]), t.origins[fact] - t.state[at.RULES_BEFORE]
-    if (origin != frame[at.RULE]) if t.state[at.MODE] == at.EXPLAIN else (origin == entry[at.SKIP]):
+    if (origin != frame[at.RULE]) if t.state[at.MODE] == at.EXPLAIN else ignores(t, entry, fact):
         return True
     step, link, depth = entry[at.FIRST_STEP], ~fact, at.STACK
     horizon = horizon_of(t, part(t.steps, step), frame, fact)
