@@ -15,6 +15,7 @@ from deixis.models.graph_pointer.network import Pointer
 from deixis.models.graph_pointer.writing import both, meaningful, second_looks, spelled
 
 Scores = NDArray[np.float32]
+Chosen = NDArray[np.bool_]  # for each symbol of a knowledge base
 
 
 class Proposals(NamedTuple):
@@ -45,14 +46,17 @@ class SideBySide:
 
 
 class Deduction:
-    """Any number of knowledge bases, each as distinct rows, in one graph."""
+    """Any number of knowledge bases, each as distinct rows, in one graph. `subjects` limits where looks start."""
 
-    def __init__(self, pointer: Pointer, inputs: Sequence[Rows]) -> None:
+    def __init__(self, pointer: Pointer, inputs: Sequence[Rows], subjects: Sequence[Chosen] = ()) -> None:
         self._pointer, self._forms = pointer, pointer.forms
         self._ids = SideBySide([max(rows.max(initial=0) + 1, len(self._forms.keywords)) for rows in inputs])
         rows, owners = np.concatenate(inputs), np.repeat(np.arange(len(inputs)), list(map(len, inputs)))
         self._spoken_of = np.zeros(self._ids.starts[-1], bool)
         self._spoken_of[rows[:, ::2] + self._ids.starts[owners, None]] = True
+        self._is_subject = np.ones_like(self._spoken_of)
+        for chosen, start, end in zip(subjects, self._ids.starts, self._ids.starts[1:], strict=False):
+            self._is_subject[start:end] = chosen[: end - start]
         self._known: set[bytes] = set()
         self._graph = Graph(len(self._spoken_of), self._forms.hinting)
         self._seen = 0  # the edges that every look has taken into account
@@ -82,7 +86,7 @@ class Deduction:
         """
         if subjects is None:
             starts = self._graph.near(self._seen, self._pointer.gates)
-            starts = starts[self.running[self._ids.owners(starts)]]
+            starts = starts[self.running[self._ids.owners(starts)] & self._is_subject[starts]]
         else:
             starts = np.unique(subjects + self._ids.starts[:-1, None])
         found = [(np.zeros((0, 4), np.int32), np.zeros(0, np.float32)), *self._point(starts, threshold)]

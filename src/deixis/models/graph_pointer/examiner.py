@@ -52,7 +52,9 @@ class Examiner:
 
     @property
     def _sample(self) -> int:
-        return min(self._enough, _FEW, max(_FEWEST, int(_SAMPLE_NODES / self._nodes_per_pair)))
+        # A power of two, so that one validation tries the same pairs as the last, and their scores can be compared.
+        affordable = 1 << int(_SAMPLE_NODES / self._nodes_per_pair).bit_length() >> 1
+        return min(self._enough, _FEW, max(_FEWEST, affordable))
 
     def _affordable(self, count: int) -> int:
         return count if count * self._nodes_per_pair <= _MOST_NODES else min(count, self._sample)

@@ -15,7 +15,7 @@ from deixis.models.graph_pointer import walks
 from deixis.models.graph_pointer.walks import Lists, Marks, Seen
 
 Gates = NDArray[np.bool_]  # [without and with a hint, rounds, forms, 3]
-_ROOM = 1 << 17
+_ROOM = 1 << 13  # nodes whose states fit in the processor's cache
 
 
 class Sight(NamedTuple):
@@ -72,7 +72,7 @@ class Graph:
 
     def sight(self, looks: Rows, gates: Gates) -> Sight:
         """All the looks at once."""
-        room = _ROOM
+        room = 16 * _ROOM
         while len((sight := next(self.sights(looks, gates, -1, room))).looks) < len(looks):
             room *= 4
         return sight

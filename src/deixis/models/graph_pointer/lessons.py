@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numba import njit
+from numpy.random import Generator
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
@@ -14,7 +15,7 @@ from deixis.logic.knowledge import Rows
 from deixis.models.graph_pointer.cases import Case
 from deixis.models.graph_pointer.deduction import SideBySide
 from deixis.models.graph_pointer.forms import NOBODY, Forms, Indices
-from deixis.models.graph_pointer.graph import Graph, Sight
+from deixis.models.graph_pointer.graph import Gates, Graph, Sight
 from deixis.models.graph_pointer.network import Pointer
 from deixis.models.graph_pointer.walks import MIDDLE, SUBJECT
 from deixis.models.graph_pointer.writing import both, meaningful, second_looks, spelled
@@ -22,6 +23,7 @@ from deixis.models.graph_pointer.writing import both, meaningful, second_looks, 
 _FALSE, _IGNORED = -1, -2  # as labels; any other is the number of a wanted statement
 _BOUND = 0.3  # the loss on a statement that may be out of reach is (1 − p^0.3) / 0.3
 _WORTH_CHECKING = -3.0  # below this score, it is all one whether a statement is false or was left out
+_EXPLORATION = 3.0  # the temperature at which a look is drawn
 _HINTS_TRIED, _LIKELY_TRIED = 3, 2  # second looks in each case
 _USELESS_PROPOSAL, _ANY_PROPOSAL = 0.2, 0.003  # a proposal writes nothing, but costs a second look
 
@@ -33,10 +35,10 @@ class _Answers(NamedTuple):
 
 
 class Lesson:
-    """`caution` weighs a false statement against a missed one, which a later round may still find."""
+    """`caution` weighs what is surely wrong against a missed statement that may be out of reach."""
 
-    def __init__(self, cases: Sequence[Case], forms: Forms, caution: float, rng: np.random.Generator) -> None:
-        self.cases, self._forms, self._caution, self._rng = cases, forms, caution, rng
+    def __init__(self, cases: Sequence[Case], forms: Forms, gates: Gates, caution: float, rng: Generator) -> None:
+        self.cases, self._forms, self._gates, self._caution, self._rng = cases, forms, gates, caution, rng
         self._ids = SideBySide([len(case.pair.symbols) for case in cases])
         self._statements = SideBySide([len(case.shown) for case in cases])
         owners = np.repeat(np.arange(len(cases)), [len(case.pair.edges) for case in cases])
@@ -66,7 +68,7 @@ class Lesson:
         return (loss + sum(map(self._false_loss, whole)) + self._wanted_loss(whole)) / len(self.cases)
 
     def _ask(self, pointer: Pointer, looks: Rows) -> _Answers:
-        sight = self._graph.sight(looks, pointer.gates)
+        sight = self._graph.sight(looks, self._gates)
         self.work += sight.work
         labels = np.where(meaningful(sight, self._forms), _FALSE, _IGNORED).astype(np.int32)
         _label(sight.looks, sight.owners, sight.symbols, self._true_edges, self._true_labels, labels)
@@ -101,11 +103,16 @@ class Lesson:
         owners = self._statements.owners(statements)
         is_sure = np.array([case.is_sure for case in self.cases])[owners]
         weights = np.array([case.weight for case in self.cases], np.float32)[owners]
-        best = _best(np.where(is_sure, -1 - owners, statements), logits.detach().numpy(), 1)
-        chances, owners, is_sure = F.logsigmoid(logits[best]), owners[best], is_sure[best]
+        groups, scores = np.where(is_sure, -1 - owners, statements), logits.detach().numpy()
+        best = _best(groups, scores, 1)
+        # While even the best falls short, it may be the wrong look altogether, so the others get their turn to learn.
+        lucky = _best(groups, scores + _EXPLORATION * self._rng.gumbel(size=len(scores)), 1)
+        taught = np.where(scores[best] < 0, lucky, best)
+        chances = F.logsigmoid(logits[taught] + torch.from_numpy(scores[best] - scores[taught]))
+        owners, is_sure = owners[best], is_sure[best]
         self.trouble[owners[is_sure]] -= chances.detach().numpy()[is_sure]
         bounded = torch.from_numpy(weights[best]) * (1 - (_BOUND * chances).exp()) / _BOUND
-        return torch.where(torch.from_numpy(is_sure), -chances, bounded).sum()
+        return torch.where(torch.from_numpy(is_sure), -self._caution * chances, bounded).sum()
 
 
 def _best(groups: NDArray[Any], scores: NDArray[Any], count: int) -> Indices:

@@ -64,10 +64,10 @@ class Pointer(nn.Module):
 
     @property
     def is_pruned(self) -> bool:
-        return bool((self._allowed_gates() & ~self.gates).any())
+        return bool((self.allowed_gates & ~self.gates).any())
 
     def open_gates(self) -> None:
-        self.gates[:] = self._allowed_gates()
+        self.gates[:] = self.allowed_gates
 
     def grow(self) -> None:
         """A third round, then edges followed backwards too, which costs most, and then further rounds."""
@@ -77,7 +77,8 @@ class Pointer(nn.Module):
             self.depth += 1
         self.open_gates()
 
-    def _allowed_gates(self) -> Gates:
+    @property
+    def allowed_gates(self) -> Gates:
         allowed = np.ones_like(self.gates)
         allowed[:, 1:, :, 1:] = bool(self.any_way)
         return allowed

@@ -54,6 +54,8 @@ class GraphPointerTask:
             trials = self._examiner.validate()
         right, faults = score(trials), sum(trial.faults for trial in trials) / len(trials)
         self._validated = len(trials)
+        if right >= _GOOD:
+            self._practice.seek_the_rare()
         solved = right == 1 and self._pointer.is_pruned and self._examiner.is_clearly_right()
         if self._has_stalled(faults, right):
             self._widen()
