@@ -1,5 +1,7 @@
 """The parts of the graph pointer, with random weights."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 import torch
@@ -9,11 +11,13 @@ from hypothesis import strategies as st
 from deixis.learning.datasets.examples import Dataset, Example
 from deixis.logic.statements import SOME_SUB, SUB, SUB_SOME, axiom
 from deixis.logic.vocabulary import DOMAIN, TYPE
+from deixis.models.graph_pointer.cases import Pair
 from deixis.models.graph_pointer.deduction import Deduction
 from deixis.models.graph_pointer.forms import NOBODY, Forms
 from deixis.models.graph_pointer.graph import Graph
 from deixis.models.graph_pointer.messages import greatest_messages
 from deixis.models.graph_pointer.network import Pointer
+from deixis.models.graph_pointer.novelty import Novelty
 
 CAT, LIKES = "<a:Cat>", "<a:likes>"
 NAMES = [f"<a:{n}>" for n in range(5)]
@@ -89,6 +93,24 @@ def test_repeating_only_the_looks_that_see_something_new_loses_nothing(first, se
         assert set(map(tuple, own.rows.tolist())) == set(map(tuple, afresh.rows.tolist()))
         deduction.add(found.owners, found.rows)
         rows = np.concatenate([rows, own.rows])
+
+
+@settings(max_examples=10)
+@given(graphs, st.integers(0, 3))
+def test_second_looks_that_wait_are_taken_in_the_end(statements, seed):
+    pointer, rows = random_pointer(seed), FORMS.encode(statements)[0]
+    with patch("deixis.models.graph_pointer.deduction._CROWD", 0):
+        rounds = [found.rows for found in Deduction(pointer, [rows]).rounds(lambda *_: True)]
+    assert not len(Deduction(pointer, [np.concatenate([rows, *rounds])]).propose().rows)
+
+
+def test_trials_pass_over_a_familiar_situation_but_not_a_new_one():
+    a, b, c = NAMES[:3]
+    usual, rare = (Pair(Example([(a, TYPE, kind), (b, DOMAIN, c)], []), FORMS, lambda _: False) for kind in (CAT, a))
+    novelty, rng = Novelty(), np.random.default_rng(0)
+    taken = [novelty.subjects(usual, rng)[usual.rows[0, 0]] for _ in range(1000)]
+    assert all(taken[:10]) and sum(taken[500:]) < 25
+    assert novelty.subjects(rare, rng)[rare.rows[0, 0]]
 
 
 def test_looks_that_outgrow_their_room_are_the_same_looks():

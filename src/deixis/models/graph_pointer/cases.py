@@ -138,18 +138,16 @@ def try_out(
     numbers = [{row: n for n, row in enumerate(map(tuple, pair.rows.tolist()))} for pair in pairs]
     trials = [Trial(pair, shown, []) for pair, shown in zip(pairs, starts or [p.start for p in pairs], strict=True)]
     deduction = Deduction(pointer, [trial.pair.rows[trial.shown] for trial in trials], subjects)
-    while True:
-        found = deduction.propose(-margin)
-        accepted: dict[int, tuple[int, int]] = {}
-        for place, (owner, row, score) in enumerate(zip(*(part.tolist() for part in found), strict=True)):
-            pair, shown, slips = trials[owner]
-            if (number := numbers[owner].get(tuple(row))) is None:
-                if pair.is_false(row):
-                    slips.append(Case(pair, shown.copy(), row[0]))
-            elif score > margin:
-                accepted[place] = owner, number
-        if not accepted:
-            return trials
-        for owner, number in accepted.values():
-            trials[owner].shown[number] = True
-        deduction.add(*found.where(list(accepted))[:2])
+
+    def is_accepted(owner: int, row: list[int], score: float) -> bool:
+        pair, shown, slips = trials[owner]
+        if tuple(row) in numbers[owner]:
+            return score > margin
+        if pair.is_false(row):
+            slips.append(Case(pair, shown.copy(), row[0]))
+        return False
+
+    for found in deduction.rounds(is_accepted, -margin):
+        for owner, row in zip(found.owners.tolist(), found.rows.tolist(), strict=True):
+            trials[owner].shown[numbers[owner][tuple(row)]] = True
+    return trials

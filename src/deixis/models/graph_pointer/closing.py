@@ -32,7 +32,7 @@ def close(
     deduction, given = Deduction(pointer, [one.rounds[0] for one in closed]), np.array(list(map(len, inputs)))
     added = np.zeros(len(inputs), int)
 
-    def is_taught(owner: int, row: list[int]) -> bool:
+    def is_taught(owner: int, row: list[int], _: float) -> bool:
         return not untaught[owner](pointer.forms.decode(row, closed[owner].symbols))
 
     for found in deduction.rounds(is_taught):

@@ -29,6 +29,11 @@ class Sight(NamedTuple):
     edges: list[Rows]  # for each round, [E, form and three nodes]
 
     @property
+    def taken(self) -> Rows:
+        """The looks, less those that were left out."""
+        return self.looks[self.owners[self.symbols == self.looks[self.owners, walks.SUBJECT]]]
+
+    @property
     def work(self) -> int:
         """How many times a node is updated."""
         return sum(self.reached)
