@@ -8,7 +8,6 @@ Each finished run is added to docs/results/deduction.json, and is not run again.
 
 import argparse
 import json
-import random
 import time
 import warnings
 from functools import lru_cache, partial
@@ -18,10 +17,10 @@ from pathlib import Path
 import torch
 
 import deixis
-from deixis.learning.datasets.examples import Dataset, Example, split
+from benchmarks import invented
+from deixis.learning.datasets.examples import Dataset
 from deixis.learning.datasets.renaming import split_by_shape
 from deixis.learning.evaluation.evaluate import evaluate_on
-from deixis.logic.vocabulary import TYPE
 from deixis.models.base import Deducing
 
 RESULTS = Path(__file__).parents[1] / "docs" / "results" / "deduction.json"
@@ -34,22 +33,8 @@ ROWS = {
     **{name: (5, None, [name]) for name in ("lubm", "lubm-shape", "scientists", "universities", "awards")},
     **{name: (5, None, [name]) for name in ("el40", "el50", "el120")},
     "family26": (5, None, ["family26", "family100"]),
-    "companies20": (4, None, ["companies20", "companies100"]),
+    **{f"{name}20": (4, None, [f"{name}20", f"{name}100"]) for name in invented.LOGICS},
 }
-
-
-def companies(size, count, seed):
-    """Firms, their owners and their suppliers, under a logic with a hidden relation and an inequality."""
-    rng, name = random.Random(seed), "<http://example.org/companies#{}>".format
-    examples = []
-    for _ in range(count):
-        firms = [name(f"firm{n}") for n in range(size)]
-        given = [(name(f"holding{rng.randrange(size // 3)}"), name("owns"), f) for f in firms if rng.random() < 0.8]
-        given += sorted({(f, name("supplies"), g) for f, g in (rng.sample(firms, 2) for _ in range(size))})
-        given += [(f, TYPE, name("Risky")) for f in firms if rng.random() < 0.15]
-        follows = deixis.reason(given, rules=Path(__file__).with_name("companies.n3"))
-        examples.append(Example(given, [triple for triple in follows if triple[1] != name("sister")]))
-    return split(examples, seed, {})
 
 
 def dense_el():
@@ -66,8 +51,8 @@ MAKERS = {
     **{f"el{n}-shuffled": partial(deixis.el_dataset, n, count=2000, shuffle=True, seed=1) for n in (40, 50, 120)},
     "family26": partial(deixis.family_dataset, 26),
     "family100": partial(deixis.family_dataset, 100, count=1000, seed=1),
-    "companies20": partial(companies, 20, 3000, 0),
-    "companies100": partial(companies, 100, 1000, 1),
+    **{f"{name}20": partial(invented.pairs, name, 20, 3000, 0) for name in invented.LOGICS},
+    **{f"{name}100": partial(invented.pairs, name, 100, 1000, 1) for name in invented.LOGICS},
 }
 
 
