@@ -28,6 +28,7 @@ from deixis.models.base import Teacher
 from deixis.models.saved import best_device, load_network
 from deixis.models.training.loop import Budget
 from deixis.models.training.run import train_model
+from deixis.models.training.threads import one_thread
 
 
 class _NoAnswers:
@@ -45,12 +46,9 @@ class Bench:
     cpu: bool
 
     def run(self, cell: Cell) -> None:
-        began, threads = time.process_time(), torch.get_num_threads()
-        torch.set_num_threads(1 if self.cpu else threads)  # more threads would get less done in a CPU minute
-        try:
+        began = time.process_time()
+        with one_thread(when=self.cpu):  # more would get less done in a CPU minute
             result = self._result(cell) | {"seconds": round(time.process_time() - began, 1), "machine": _machine()}
-        finally:
-            torch.set_num_threads(threads)
         self.folder.write(cell, result)
         (self.folder.of(cell) / CHECKPOINT).unlink(missing_ok=True)
 

@@ -1,7 +1,7 @@
 """What training, evaluation and reasoning ask of a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -23,7 +23,8 @@ from deixis.models.training.task import Task
 from deixis.rdf.omissions import Omissions
 from deixis.system import progress
 
-_DECODING_BATCH, _DECODING_TOKENS = 256, 12_000  # a batch's keys should stay in the processor's cache
+_DECODING_BATCH = 256
+_CPU_TOKENS, _GPU_TOKENS = 12_000, 60_000  # decoded together; on a CPU, their keys should stay in its cache
 
 
 class Teacher(StrEnum):
@@ -39,7 +40,7 @@ class Model(nn.Module, ABC):
     Settings: ClassVar[type[settings.Settings]] = settings.Settings
     taught_by: ClassVar[Teacher]
     languages: ClassVar[tuple[Language, ...]] = tuple(Language)
-    uses_gpu: ClassVar[bool] = True  # if there is one
+    is_parallel: ClassVar[bool] = True  # it gains from more threads, and from a GPU
 
     def __init__(self, settings: Any) -> None:
         super().__init__()
@@ -154,8 +155,8 @@ class OneShotModel(PairsModel):
         items = [self.encode(Example(list(statements), []), training=False) for statements in inputs]
         sizes = {number: self.lengths(item)[0] for number, item in enumerate(items) if item is not None}
         completions: list[Completion] = [None] * len(items)
-        done = 0
-        for batch in _decoding_batches(sorted(sizes, key=sizes.__getitem__), sizes):
+        done, room = 0, _GPU_TOKENS if any(weights.is_cuda for weights in self.parameters()) else _CPU_TOKENS
+        for batch in _decoding_batches(sizes, room):
             progress.report("decoding", done / len(sizes))
             done += len(batch)
             for number, statements in zip(batch, self.predict([items[n] for n in batch]), strict=True):
@@ -163,10 +164,10 @@ class OneShotModel(PairsModel):
         return completions
 
 
-def _decoding_batches(ascending: Iterable[int], sizes: dict[int, int]) -> Iterator[list[int]]:
+def _decoding_batches(sizes: dict[int, int], room: int) -> Iterator[list[int]]:
     batch: list[int] = []
-    for number in ascending:
-        if batch and (len(batch) == _DECODING_BATCH or (len(batch) + 1) * sizes[number] > _DECODING_TOKENS):
+    for number in sorted(sizes, key=sizes.__getitem__):
+        if batch and (len(batch) == _DECODING_BATCH or (len(batch) + 1) * sizes[number] > room):
             yield batch
             batch = []
         batch.append(number)

@@ -45,4 +45,4 @@ def load_network(folder: ModelFolder, code: str | None = None) -> Model:
             model.load_state_dict(safetensors.torch.load(weights))
         except SafetensorError as error:
             raise ValueError(error) from None
-    return model.to(best_device() if model.uses_gpu else "cpu").eval()
+    return model.to(best_device() if model.is_parallel else "cpu").eval()

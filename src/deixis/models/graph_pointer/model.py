@@ -52,7 +52,7 @@ class GraphPointerSettings(Settings):
 
 class GraphPointer(PairsModel, Deducing):
     Settings = GraphPointerSettings
-    uses_gpu = False  # its steps are too small, and its loops are compiled for the processor
+    is_parallel = False  # its steps are too small, and its loops are compiled for the processor
 
     def __init__(self, settings: GraphPointerSettings, codec: dict[str, Any]) -> None:
         super().__init__(settings, codec)

@@ -40,7 +40,7 @@ class Trainer:
         self._accelerator = Accelerator(
             cpu=not torch.cuda.is_available(), device_placement=False, kwargs_handlers=handlers
         )
-        task.network.to(self._accelerator.device if task.network.uses_gpu else "cpu")
+        task.network.to(self._accelerator.device if task.network.is_parallel else "cpu")
         optimizer = torch.optim.AdamW(task.network.parameters(), weight_decay=settings.weight_decay, fused=True)
         fixed = {key: value for key, value in dataclasses.asdict(settings).items() if key not in _FREE_TO_CHANGE}
         identity = {"model": name, **task.identity, **fixed}

@@ -17,6 +17,7 @@ from deixis.models.saved import save_network
 from deixis.models.table import model_class
 from deixis.models.training.checkpoint import is_checkpoint
 from deixis.models.training.loop import Budget, Trainer
+from deixis.models.training.threads import one_thread
 from deixis.system import memory
 from deixis.system.folders import check_folder, has_keys
 
@@ -72,7 +73,8 @@ def train_model(
     record: dict[str, Any] = {"weights": sum(p.numel() for p in model.parameters()), "stopped": "nothing to train"}
     if task:
         trainer = Trainer(name, task, model.settings, folder, budget)
-        standing = trainer.run(resume=resume)
+        with one_thread(when=not kind.is_parallel):
+            standing = trainer.run(resume=resume)
         record |= {"stopped": standing.stopped, "steps": standing.step, "seconds": round(standing.seconds, 1)}
         record |= {"validation": standing.best_score, **task.record()}
         if not trainer.is_main:
