@@ -46,6 +46,12 @@ def test_no_output_replaces_a_file_of_the_model_or_the_dataset(name, command, mo
     assert path.read_bytes() == before
 
 
+def test_a_taxonomy_is_not_saved_over_its_model(examples, tmp_path):
+    model = shutil.copytree(SHIPPED / "el", tmp_path / "el")
+    with pytest.raises(deixis.UsageError, match="also an input"):
+        deixis.classify(examples / "heart.ofn", model=model).save(model / "rules.json", all=True)
+
+
 def test_predictions_beside_the_pairs_can_be_replaced_and_are_no_test_split(command, pairs):
     for _ in range(2):
         command("evaluate", "exact", "--data", pairs, "--predictions", pairs / "answers.jsonl")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from deixis.errors import UsageError
+from deixis.learning.store.folder import model_files
 from deixis.learning.store.reasoners import load_rule_reasoner
 from deixis.logic.builtin import EL
 from deixis.owl.el.explain import Explanation
@@ -55,7 +56,14 @@ def classify(
     reasoner = load_rule_reasoner(model, EL)
     with cores.limit(threads), memory.without_collection():
         ontology = load_ontology(sources, format, ignore_imports=ignore_imports, strict=strict)
-        taxonomy = Taxonomy(ontology, reasoner, strict=strict, relations=relations, all_relations=all_relations)
+        taxonomy = Taxonomy(
+            ontology,
+            reasoner,
+            strict=strict,
+            relations=relations,
+            all_relations=all_relations,
+            model_files=model_files(model) if model else (),
+        )
         taxonomy.check(*fail_on)
     return taxonomy
 

@@ -10,6 +10,7 @@ from deixis.formats import pieces
 from deixis.formats.graph import number
 from deixis.formats.terms import IRI, NUMBER, STRING, TAG
 from deixis.logic.knowledge import Rows
+from deixis.system.files import NOT_UTF8
 
 # Names end where the grammar ends them, but may have any letter here: `read_term` judges those.
 _START = r"A-Za-z0-9_\x{80}-\x{10FFFF}"
@@ -53,7 +54,7 @@ def _as_text(block: bytes) -> pl.Series:
     except pl.exceptions.PolarsError:
         valid = block.decode(errors="surrogateescape").encode(errors="replace")
         wrong = int(np.argmax(np.frombuffer(valid, np.uint8) != np.frombuffer(block, np.uint8)))
-        raise BrokenTextError("not UTF-8 text. Save the file as UTF-8.", block.count(b"\n", 0, wrong) + 1) from None
+        raise BrokenTextError(NOT_UTF8, block.count(b"\n", 0, wrong) + 1) from None
 
 
 def _by_pieces(text: bytes) -> tuple[Rows, pl.Series] | None:

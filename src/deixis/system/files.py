@@ -14,6 +14,7 @@ from deixis.errors import InputError, OutputError, UsageError
 from deixis.system.compression import KINDS, packing, unpacked
 
 PathLike = str | os.PathLike[str]
+NOT_UTF8 = "not UTF-8 text. Save the file as UTF-8."
 STDIN = Path("-")
 _DESCRIPTOR = re.compile(r"/(?:dev|proc/(?P<process>\d+)(?:/task/\d+)?)/fd/(?P<number>\d+)")
 
@@ -50,7 +51,7 @@ def decode(data: bytes, name: PathLike) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}:{line}: not UTF-8 text. Save the file as UTF-8.") from None
+        raise InputError(f"{name}:{line}: {NOT_UTF8}") from None
 
 
 def read_text(path: Path) -> str:

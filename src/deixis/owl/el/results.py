@@ -63,7 +63,6 @@ class Results:
 
     def save(self, path: files.PathLike) -> None:
         syntax = result_syntax(path)
-        files.check_output(Path(path), self._hierarchy.ontology.paths)
         with files.writing(Path(path)) as stream:
             if syntax is None:
                 self._write_table(stream)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypedDict, Unpack
 
 from deixis.engine.reasoner import RuleReasoner
@@ -21,7 +22,7 @@ from deixis.owl.el.roles import Roles
 from deixis.owl.names import Names, counted, full_name
 from deixis.owl.ontology import BOTTOM, TOP, Ontology
 from deixis.system import memory, threads
-from deixis.system.files import PathLike
+from deixis.system.files import PathLike, check_output
 
 if TYPE_CHECKING:
     from deixis.owl.release import Release
@@ -54,8 +55,10 @@ class Taxonomy:
         strict: bool = False,
         relations: Sequence[str] = (),
         all_relations: bool = False,
+        model_files: Sequence[Path] = (),
     ) -> None:
         self._ontology, self._strict = ontology, strict
+        self._sources = [*ontology.paths, *model_files]
         self._names = Names(ontology)
         table = ontology.copy()
         roles = Roles(table, ontology.axioms)
@@ -199,6 +202,7 @@ class Taxonomy:
 
         With `all`, write a release, which is the ontology with the inferred axioms, and return a line on what changed.
         """
+        check_output(Path(path), self._sources)
         result = self._result(**options)
         result.save(path)
         return None if isinstance(result, Results) else result.summary

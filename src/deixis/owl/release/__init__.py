@@ -68,7 +68,6 @@ class Release:
         return f"{counted(self._changes.added_count, 'axiom')} added, {self._dropped:,} dropped{self._remark}"
 
     def save(self, path: PathLike) -> None:
-        files.check_output(Path(path), self._changes.ontology.paths)
         syntax = output_syntax(self._document.path, self._document.syntax, path)
         files.write_bytes(Path(path), self._content(syntax))
         if files.extension(path) == "owl" and syntax is not Syntax.RDF_XML:

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from deixis.formats.source import Source
+from deixis.system.files import NOT_UTF8
 
 Clause = tuple[str, str, int]  # tag, value, line
 
@@ -63,7 +64,7 @@ def _lines(source: Source) -> Iterator[list[str]]:
             text = block.decode()
         except UnicodeDecodeError as error:
             line = count + block.count(b"\n", 0, error.start) + 1
-            raise source.error("not UTF-8 text. Save the file as UTF-8.", line) from None
+            raise source.error(NOT_UTF8, line) from None
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         lines = text.removesuffix("\n").split("\n")
