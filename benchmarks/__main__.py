@@ -4,6 +4,7 @@ Exits with 1 if any answers differ, or if a run was disturbed.
 """
 
 import argparse
+import compileall
 import json
 import statistics
 import sys
@@ -12,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+import deixis
 from benchmarks.answers import facts, subsumptions, triples
 from benchmarks.inputs import EXAMPLES, Inputs
 from benchmarks.measure import doubt, machine, measure, measure_undisturbed
@@ -117,15 +119,18 @@ def compare(name, files, read, matches, scratch, repeats):
         expected = read(outputs[match.ours])
         for peer in (peer for peer in match.peers if peer in commands):
             if peer == "sparq":  # it gives counts by predicate
-                same = json.loads(outputs[peer].read_text()) == Counter(p for s, p, o in expected if s != o)
+                ours = Counter(p for s, p, o in expected if s != o)
+                theirs = Counter(json.loads(outputs[peer].read_text()))
             else:
-                same = bool(expected) and read(outputs[peer]) == expected
+                ours, theirs = Counter(expected), Counter(read(outputs[peer]))
+            same = bool(ours) and ours == theirs
+            difference = f"DIFFER: it lacks {(ours - theirs).total():,}, we lack {(theirs - ours).total():,}"
             pair = match.ours, peer
             doubts = [f"DISTURBED: {system}: {why}" for system in pair if (why := doubt(runs[system]))]
             sound &= same and not doubts
             own, other = map(median, pair, match.times)
             memory = " / ".join(f"{median(system, 'megabytes'):,.0f}" for system in pair) + " MB"
-            answers = "; ".join(["DIFFER" if not same else "same counts" if peer == "sparq" else "same", *doubts])
+            answers = "; ".join([difference if not same else "same counts" if peer == "sparq" else "same", *doubts])
             times = f"{own:.2f} s", peer.partition(", timed")[0], f"{other:.2f} s", f"{other / own:.1f}×"
             print_row(name, match.measure, *times, memory, answers)
     return sound
@@ -150,6 +155,7 @@ def main():
     print(machine(), end="\n\n")
     print_row(*HEADER)
     print_row(*["---"] * len(HEADER))
+    compileall.compile_dir(Path(deixis.__file__).parent, quiet=1)  # as pip does, but not for an editable install
     sound = True
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
