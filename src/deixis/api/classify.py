@@ -35,7 +35,7 @@ def classify(
     A source is a file in any OWL syntax or in OBO, an rdflib `Graph`, a pyoxigraph `Store`, or an iterable of triples.
 
     Args:
-        model: A stepwise model of the logic `el`, or "exact". By default, the shipped one.
+        model: A graph pointer or a stepwise model for EL+, or "exact". By default, the shipped one.
         ignore_imports: Read only `sources`. Otherwise each import must be among them or in a `catalog-v001.xml`.
         strict: Raise `UnsupportedAxiomError` for an axiom outside EL+, rather than use its sound part; and
             `InputError` for an invalid term, rather than keep it.
