@@ -15,6 +15,7 @@ from itertools import product
 from pathlib import Path
 
 import torch
+from llvmlite.binding import get_host_cpu_name as processor
 
 import deixis
 from benchmarks import invented
@@ -69,7 +70,7 @@ def run(name, model, seed, work):
     folder, pairs, began = work / "models" / f"{name}-{model}-{seed}", dataset(name, work), time.monotonic()
     kind, settings = ("graph-pointer", {"steps": 1}) if model == "untrained" else (model, {})
     record = deixis.train(kind, folder, data=pairs, minutes=minutes, settings={"seed": seed, **settings}).record
-    result = {"training": record, "seconds": round(time.monotonic() - began), "tests": {}}
+    result = {"training": record, "seconds": round(time.monotonic() - began), "processor": processor(), "tests": {}}
     network = deixis.load_model(folder)
     for test in tests:
         examples, began = dataset(test, work).test[:TESTS], time.monotonic()
