@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import shutil
 import signal
@@ -148,6 +149,23 @@ def test_a_killed_run_resumes_to_the_very_same_weights(command, tmp_path):
     assert steps == list(range(10, 151, 10))
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+@pytest.mark.parametrize(("first", "second"), [("0", ""), ("", "0")])
+def test_a_run_and_its_model_move_between_gpu_and_cpu(tmp_path, first, second):
+    RDF.save(data := tmp_path / "data")
+
+    def on(gpu, *arguments):
+        line, environment = [sys.executable, "-m", "deixis", *arguments], os.environ | {"CUDA_VISIBLE_DEVICES": gpu}
+        return subprocess.run(line, env=environment, stdout=subprocess.PIPE, check=True).stdout
+
+    train = ["train", "--model", "paper-pointer", "--data", data, "-o", tmp_path / "model"]
+    train += [f"--set={key}={value}" for key, value in SMALL.items()]
+    on(first, *train, "--set=steps=20")
+    on(second, *train, "--resume")
+    assert json.loads(on(first, "evaluate", tmp_path / "model", "--data", data, "--json"))["exact_match"] == 1
+    assert deixis.load_model(tmp_path / "model").device.type == "cuda"
+
+
 def test_two_processes_share_the_batches(tmp_path):
     RDF.save(data := tmp_path / "data")
     launch = [
@@ -160,7 +178,8 @@ def test_two_processes_share_the_batches(tmp_path):
     ]
     settings = [f"--set={key}={value}" for key, value in (SMALL | {"batch_size": 2}).items()]
     line = [*launch, "-m", "deixis", "train", "--data", data, *settings, "-o", tmp_path / "two"]
-    done = subprocess.run(line, capture_output=True, text=True, timeout=200, check=False)
+    environment = os.environ | {"CUDA_VISIBLE_DEVICES": ""}  # each would need a GPU of its own
+    done = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=200, check=False)
     assert (done.returncode, done.stderr.count("saved ")) == (0, 1), done.stderr
     assert deixis.evaluate(tmp_path / "two", RDF).scores["exact_match"] == 1
     deixis.train("pointer", tmp_path / "one", data=RDF, settings=SMALL | {"batch_size": 2})

@@ -15,6 +15,7 @@ from deixis.errors import ModelError, UsageError
 from deixis.system import files
 
 FORMAT = 1
+_GPU_RANDOM = "random on the GPU"
 
 
 @dataclass
@@ -38,8 +39,14 @@ class Checkpoint:
     network: nn.Module
     optimizer: torch.optim.Optimizer
 
+    @property
+    def _is_on_gpu(self) -> bool:
+        return next(self.network.parameters()).is_cuda
+
     def save(self, standing: Standing, best: dict[str, Tensor]) -> None:
         tensors = {"random": torch.get_rng_state()}
+        if self._is_on_gpu:
+            tensors[_GPU_RANDOM] = torch.cuda.get_rng_state()
         tensors |= {f"weights/{name}": value for name, value in self.network.state_dict().items()}
         tensors |= {f"best/{name}": value for name, value in best.items()}
         for number, state in self.optimizer.state_dict()["state"].items():
@@ -65,6 +72,8 @@ class Checkpoint:
                 states.setdefault(int(number), {})[part] = value
             self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": states})
             torch.set_rng_state(tensors["random"])
+            if self._is_on_gpu and _GPU_RANDOM in tensors:  # a run may move between devices
+                torch.cuda.set_rng_state(tensors[_GPU_RANDOM])
             return Standing(**record["standing"]), _under("best/", tensors)
         except (SafetensorError, OSError, ValueError, LookupError, TypeError, RuntimeError) as error:
             raise ModelError(f"{self.path}: the checkpoint is damaged ({str(error).splitlines()[0]})") from None
