@@ -10,7 +10,7 @@ from functools import reduce
 from itertools import groupby
 from pathlib import Path
 
-from deixis.experiments.cells import Cell
+from deixis.experiments.cells import Cell, hardware
 from deixis.experiments.plots import accuracy_by_size
 from deixis.experiments.results import Results
 from deixis.experiments.tables import budget, entry, seen, tables_of
@@ -37,7 +37,7 @@ def progress(results: Results) -> str:
 
 
 def machines(results: Results) -> str:
-    used = {"{device} ({processor}) with torch {torch}".format(**r["machine"]) for r in results.finished.values()}
+    used = {f"{hardware(result)} with torch {result['machine']['torch']}" for result in results.finished.values()}
     hours = sum(result["seconds"] for result in results.finished.values()) / 3600
     return f"With scoring, the cells on this page took {hours:.1f} CPU hours, on {' and '.join(sorted(used))}."
 

@@ -3,12 +3,15 @@
 import html
 import re
 import runpy
+from dataclasses import replace
 
 import pytest
 from conftest import ROOT
 
+from deixis.experiments.cells import Cell, hardware
 from deixis.experiments.plots import accuracy_by_size
 from deixis.experiments.results import Results
+from deixis.experiments.tables import tables_of
 
 PUBLISH = runpy.run_path(ROOT / "docs/results/publish.py")
 RESULTS = Results.read(PUBLISH["COMMITTED"])
@@ -33,8 +36,20 @@ def test_the_results_are_as_written_and_quote_no_data_or_path():
     }
 
 
-def test_all_cells_of_a_dataset_had_the_same_pairs_and_the_same_time():
+def test_all_cells_of_a_dataset_had_the_same_pairs_time_and_processor():
     for dataset in RESULTS.languages:
         results = [result for cell, result in RESULTS.finished.items() if cell.dataset == dataset]
         assert len({result["digest"] for result in results}) <= 1
         assert len({result["minutes"] for result in results if "minutes" in result}) <= 1
+        assert len({hardware(result) for result in results if result.get("curve")}) <= 1
+
+
+def test_a_table_says_so_if_its_models_were_trained_on_different_processors():
+    def notes_after_moving(model):
+        cell = Cell("el40", model)
+        moved = RESULTS.finished[cell] | {"machine": {"device": "aarch64", "processor": "apple-m1"}}
+        return tables_of(replace(RESULTS, finished=RESULTS.finished | {cell: moved}))["el"].notes
+
+    (note,) = notes_after_moving("lstm")
+    assert "el40 were trained on aarch64 (apple-m1) and " in note
+    assert not notes_after_moving("nearest")

@@ -47,6 +47,10 @@ def scores_of(result: Result) -> dict[str, Result]:
     return {TEST: result[TEST], **result["probes"]}
 
 
+def hardware(result: Result) -> str:
+    return "{device} ({processor})".format(**result["machine"])
+
+
 def was_still_improving(result: Result) -> bool:
     """Whether the second half of its training gained two points in validation, or took 2% off the loss there."""
     curve = result.get("curve")

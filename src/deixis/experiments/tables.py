@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import mean
 
-from deixis.experiments.cells import DISGUISES, TEST, Cell, Result, scores_of, was_still_improving
+from deixis.experiments.cells import DISGUISES, TEST, Cell, Result, hardware, scores_of, was_still_improving
 from deixis.experiments.claims import CONTROL, JUDGED, PENDING, Outcome, Verdict
 from deixis.experiments.presets import PRESETS
 from deixis.experiments.results import Results
@@ -113,15 +113,18 @@ def _comparison(results: Results, title: str, datasets: Sequence[str]) -> Table:
         "budget": [budget(results, [dataset]) for dataset in datasets],
     }
     rows += [[fact, *values] for fact, values in facts.items() if rows]
-    notes = dict.fromkeys(note for d in datasets for result in of_dataset[d] for note in _notes(result))
+    notes = dict.fromkeys(note for dataset in datasets for note in _notes(dataset, of_dataset[dataset]))
     return Table(title, ["exact match / F1", *datasets], rows, list(notes))
 
 
-def _notes(result: Result) -> Iterator[str]:
-    if logic := result.get("assumed_logic"):
-        yield f"{result['dataset']} records no logic, so the rules and the depths assume {logic}."
-    if (stopped := result.get("training", {}).get("stopped", "")).startswith("refused"):
-        yield f"{result['model']} on {result['dataset']} was {stopped}"
+def _notes(dataset: str, results: Sequence[Result]) -> Iterator[str]:
+    for result in results:
+        if logic := result.get("assumed_logic"):
+            yield f"{dataset} records no logic, so the rules and the depths assume {logic}."
+        if (stopped := result.get("training", {}).get("stopped", "")).startswith("refused"):
+            yield f"{result['model']} on {dataset} was {stopped}"
+    if len(machines := sorted({hardware(result) for result in results if result.get("curve")})) > 1:
+        yield f"The models of {dataset} were trained on {' and '.join(machines)}, so equal minutes were not equal work."
 
 
 def _probed(results: Results, title: str, beginnings: tuple[str, ...]) -> Table:
