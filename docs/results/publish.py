@@ -42,6 +42,14 @@ def machines(results: Results) -> str:
     return f"With scoring, the cells on this page took {hours:.1f} CPU hours, on {' and '.join(sorted(used))}."
 
 
+def transformer(results: Results) -> str:
+    steps = [result["training"]["steps"] for cell, result in results.finished.items() if cell.model == "transformer"]
+    return (
+        f"The wins over the Transformer say little. At the paper's size it took only {min(steps):,} to {max(steps):,} "
+        "steps in its time,\nso they show that it is dearer to train, and not that it cannot learn the task."
+    )
+
+
 def headline(results: Results) -> str:
     """For the README: the models that run on every dataset, with the share of test inputs that training has."""
     models = [{cell.model for cell in results.planned if cell.dataset == dataset} for dataset in results.languages]
@@ -56,7 +64,7 @@ def filled(page: str, results: Results) -> str:
     """The page, with each block between `<!-- results: NAME -->` and `<!-- end -->` made afresh."""
     blocks = dict.fromkeys(["names", "transfer"], NOT_RUN)
     blocks |= {name: table.markdown() for name, table in tables_of(results).items()}
-    blocks |= {write.__name__: write(results) for write in (progress, machines, headline)}
+    blocks |= {write.__name__: write(results) for write in (progress, machines, transformer, headline)}
     has_plot = accuracy_by_size(results).panels
     blocks["plot"] = f"![Accuracy against the number of axioms](results/{PLOT.name})" if has_plot else NOT_RUN
     return BLOCK.sub(lambda found: f"{found[1]}\n{blocks[found[2]]}\n\n{found[3]}", page)
