@@ -51,9 +51,10 @@ def transformer(results: Results) -> str:
 
 
 def headline(results: Results) -> str:
-    """For the README: the models that run on every dataset, with the share of test inputs that training has."""
+    """For the README: the models that learn from every dataset, with the share of test inputs that training has."""
     models = [{cell.model for cell in results.planned if cell.dataset == dataset} for dataset in results.languages]
-    everywhere = dict.fromkeys(cell.model for cell in results.planned if all(cell.model in each for each in models))
+    models.append({cell.model for cell, result in results.finished.items() if "minutes" in result})
+    everywhere = [model for model in results.models if all(model in each for each in models)]
     rows = [[model, *(entry(results, Cell(d, model, seed=results.seed)) for d in HEADLINE)] for model in everywhere]
     rows.append(["test inputs that occur in training", *(seen(results, dataset) for dataset in HEADLINE)])
     note = f"Percentages, after {budget(results, HEADLINE)} of training. † Still improving."
