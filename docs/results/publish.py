@@ -44,6 +44,8 @@ def machines(results: Results) -> str:
 
 def transformer(results: Results) -> str:
     steps = [result["training"]["steps"] for cell, result in results.finished.items() if cell.model == "transformer"]
+    if not steps:
+        return "The Transformer has not run yet."
     return (
         f"The wins over the Transformer say little. At the paper's size it took only {min(steps):,} to {max(steps):,} "
         "steps in its time,\nso they show that it is dearer to train, and not that it cannot learn the task."

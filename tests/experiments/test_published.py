@@ -53,3 +53,9 @@ def test_a_table_says_so_if_its_models_were_trained_on_different_processors():
     (note,) = notes_after_moving("lstm")
     assert "el40 were trained on aarch64 (apple-m1) and " in note
     assert not notes_after_moving("nearest")
+
+
+def test_the_page_can_be_made_before_the_transformer_has_run():
+    finished = {cell: result for cell, result in RESULTS.finished.items() if cell.model != "transformer"}
+    page = PUBLISH["filled"]("<!-- results: transformer -->\n<!-- end -->", replace(RESULTS, finished=finished))
+    assert "has not run yet" in page
