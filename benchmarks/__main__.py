@@ -16,8 +16,9 @@ from typing import NamedTuple
 import deixis
 from benchmarks.answers import facts, subsumptions, triples
 from benchmarks.inputs import EXAMPLES, Inputs
-from benchmarks.measure import doubt, machine, measure, measure_undisturbed
+from benchmarks.measure import doubt, measure, measure_undisturbed
 from benchmarks.systems import DEIXIS, SYSTEMS, Missing
+from benchmarks.table import print_head, print_row
 
 HEADER = ("work", "measure", "deixis", "peer", "peer's time", "speed-up", "memory, deixis / peer", "answers")
 
@@ -93,10 +94,6 @@ WORKS = [
 ]
 
 
-def print_row(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
 def compare(name, files, read, matches, scratch, repeats):
     """Print a row for each peer and measure, and return whether all the answers agree and no run was disturbed."""
     commands, outputs = {}, {}
@@ -152,9 +149,7 @@ def main():
     parser.add_argument("--only", default="", help="run the rows whose name contains this")
     parser.add_argument("--repeats", type=int, default=3, help="each figure is the median of this many runs")
     options = parser.parse_args()
-    print(machine(), end="\n\n")
-    print_row(*HEADER)
-    print_row(*["---"] * len(HEADER))
+    print_head(HEADER)
     compileall.compile_dir(Path(deixis.__file__).parent, quiet=1)  # as pip does, but not for an editable install
     sound = True
     with tempfile.TemporaryDirectory() as folder:

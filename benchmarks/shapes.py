@@ -13,8 +13,9 @@ from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.measure import machine, measure_undisturbed
+from benchmarks.measure import measure_undisturbed
 from benchmarks.systems import DEIXIS
+from benchmarks.table import print_head, print_row
 from deixis.cli import run
 from deixis.system.memory import without_collection
 
@@ -128,11 +129,11 @@ def row(shape, folder):
 
 def main(only=""):
     header = ("input", "command", "n", "new triples", "time", "memory", "growth of the answer", "of the work")
-    print(machine(), "", "| " + " | ".join(header) + " |", "| --- " * len(header) + "|", sep="\n")
+    print_head(header)
     with tempfile.TemporaryDirectory() as folder:
         for shape in SHAPES:
             if only in shape.name:
-                print("| " + " | ".join(row(shape, Path(folder))) + " |", flush=True)
+                print_row(*row(shape, Path(folder)))
 
 
 if __name__ == "__main__":
